@@ -19,6 +19,7 @@ UNNAMED: Pair = (-1, -2)  # Home and Away, when nobody names them
 
 Kind = Literal["league", "cup", "groups", "swiss"]
 KnockOutDecider = Literal["shootout", "extra-time", "golden-goal"]
+Seeding = Literal["entered", "drawn", "season", "rating"]
 GivenBy = Literal["box", "phone", "table", "correction"]
 
 ENTRANTS = range(2, 65)
@@ -128,6 +129,7 @@ class Rules(Struct, frozen=True, omit_defaults=True):
     plate: bool = False
     forfeit: int = 3  # goals to nil
     in_rounds: bool = False  # the tables are called together, and share one clock
+    seeding: Seeding = "entered"  # how the entrants came by their order, for the next night to copy
 
 
 class ShootOut(Struct, frozen=True):
