@@ -22,7 +22,7 @@ from pi_ref.rules.calls import Call
 from pi_ref.storage import folder
 
 from .crowd import at_every_limit
-from .page import Target, machine, targets
+from .page import Machine, Target, targets
 from .programs import NO_REST, Program, serial_port
 
 STORED, MATCHES, WARMED_UP = 5000, 100, 10
@@ -168,7 +168,7 @@ def long_match() -> Target:
 
 
 def measure(scale: float, images: Path | None) -> dict[str, str]:
-    measured_on = machine()
+    measured_on = Machine()
     play = during_play(round(60 * scale))
     flat, journal = over_many_matches()
     results = [*play, at_every_limit(), flat, *start_up(journal, max(3, round(15 * scale))), long_match()]

@@ -16,7 +16,7 @@ from pi_ref.controls.script import read_line
 from pi_ref.devices.virtual_time import VirtualLoop
 from pi_ref.storage import folder
 
-from .page import ROOT, Target, machine, targets
+from .page import ROOT, Machine, Target, targets
 from .speed import BARE, OURS, Condition, Reading, p99, time_goals
 
 STORED, DIFFERENT, BACKED_UP = 5000, 16, 500
@@ -86,7 +86,7 @@ def horn(what: str, reading: Reading, goals: int) -> Target:
 
 
 def measure(scale: float, images: Path | None) -> dict[str, str]:
-    measured_on, goals = machine(), round(1000 * scale)
+    measured_on, goals = Machine(), round(1000 * scale)
     with TemporaryDirectory() as scratch:
         played = Path(scratch, "played")
         _play(played)

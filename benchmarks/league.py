@@ -20,7 +20,7 @@ from pi_ref.config import Config
 from pi_ref.views.words import Words
 
 from .history import horn
-from .page import Target, machine, targets
+from .page import Machine, Target, targets
 from .speed import Reading
 
 ENTRANTS, TO_PLAY = 64, 32
@@ -82,7 +82,7 @@ def typed_result(runs: int) -> str:
 
 
 def measure(scale: float, images: Path | None) -> dict[str, str]:
-    measured_on, runs = machine(), round(50 * scale)
+    measured_on, runs = Machine(), round(50 * scale)
     with TemporaryDirectory() as scratch:
         with past.writing(path := Path(scratch)) as ledger:
             _league(ledger)

@@ -30,15 +30,26 @@ def targets(results: Iterable[Target]) -> str:
     return table(("Target", "Measured", ""), rows)
 
 
-def machine() -> str:
-    """Call it before measuring, so that the load is other programs'."""
-    # A Pi names itself under Model, and a PC its processor under model name.
-    names = re.findall(r"(?m)^(?:model name|Model)\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return (
-        f"Measured on {names[-1] if names else 'an unnamed processor'} ({platform.machine()}, "
-        f"{os.cpu_count()} cores) with Python {platform.python_version()}. "
-        f"Load average beforehand: {os.getloadavg()[0]:.1f}."
-    )
+class Machine:
+    """Make it before measuring, so that the load is other programs', and print it afterwards."""
+
+    def __init__(self) -> None:
+        self._load, self._ticks = os.getloadavg()[0], _ticks()
+
+    def __str__(self) -> str:
+        # A Pi names itself under Model, and a PC its processor under model name.
+        names = re.findall(r"(?m)^(?:model name|Model)\s*: (.*)", Path("/proc/cpuinfo").read_text())
+        spent = [now - before for now, before in zip(_ticks(), self._ticks, strict=True)]
+        return (
+            f"Measured on {names[-1] if names else 'an unnamed processor'} ({platform.machine()}, "
+            f"{os.cpu_count()} cores) with Python {platform.python_version()}. "
+            f"Load average beforehand: {self._load:.1f}. Steal time: {spent[-1] / max(1, sum(spent)):.1%}."
+        )
+
+
+def _ticks() -> list[int]:
+    """How the processors' time has gone. The last is what a virtual machine's host has kept from it."""
+    return [int(count) for count in Path("/proc/stat").read_text().split()[1:9]]
 
 
 def rewrite(sections: dict[str, str]) -> None:

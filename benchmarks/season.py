@@ -1,5 +1,6 @@
 """A club's years: how soon a Swiss round is drawn and a season ranked, and whether either delays the horn."""
 
+import json
 import subprocess
 import sys
 import time
@@ -16,7 +17,7 @@ from pi_ref.config import Config
 
 from .history import horn
 from .league import ENTRANTS, names, play
-from .page import ROOT, Target, machine, targets
+from .page import ROOT, Machine, Target, targets
 from .speed import Reading
 
 SEASONS, NIGHTS, MEMBERS, ROUNDS = 10, 52, 14, 4
@@ -75,14 +76,17 @@ def ranking(place: Path, runs: int) -> Target:
 
 
 def measure(scale: float, images: Path | None) -> dict[str, str]:
-    measured_on, runs, goals = machine(), max(2, round(10 * scale)), round(1000 * scale)
+    measured_on, runs, goals = Machine(), max(2, round(10 * scale)), round(1000 * scale)
     with TemporaryDirectory() as scratch:
         _years(place := Path(scratch))
         last = f"/api/competitions/{SEASONS * NIGHTS + 1}"
         busy = Reading(place, ("/api/season?name=Season+9", f"{last}/entrants", last + ' {"do": "redraw"}'))
+        evening = json.dumps({"entrants": names(ENTRANTS), "minutes": 600, "tables": 8})
+        planning = Reading(place, (f"/api/competitions/suggest {evening}",))
         results = [
             draw(place, runs),
             ranking(place, runs),
             horn("Drawing that round and ranking, over and over", busy, goals),
+            horn(f"Suggesting formats for {ENTRANTS}, over and over", planning, goals),
         ]
     return {"season": f"{targets(results)}\n\n{measured_on}"}

@@ -23,7 +23,7 @@ from pi_ref.devices.voice import Speech
 from pi_ref.referee import Referee
 from pi_ref.words import LANGUAGES
 
-from .page import ROOT, Target, machine, targets
+from .page import ROOT, Machine, Target, targets
 from .programs import Program
 from .speed import free_port, p99
 
@@ -86,7 +86,7 @@ def _with_folder(folder: Path) -> tuple[float, float]:
 
 
 def measure(scale: float, images: Path | None) -> dict[str, str]:
-    measured_on = machine()
+    measured_on = Machine()
     with patch.dict(os.environ, SDL_AUDIODRIVER="dummy"):
         delays = [ms for code in LANGUAGES for ms in asyncio.run(_line_delays(code, round(100 * scale)))]
     with TemporaryDirectory() as scratch:

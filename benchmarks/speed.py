@@ -21,7 +21,7 @@ from pi_ref.devices.sound_files import RATE, own_sounds
 from pi_ref.rules.events import CUES
 
 from . import plots
-from .page import Target, machine, table, targets
+from .page import Machine, Target, table, targets
 from .programs import NO_REST, Program, serial_port
 
 OURS, BARE = "pi-ref", "bare callback"
@@ -262,7 +262,7 @@ def _row(what: str, side: str, times: list[float]) -> tuple[object, ...]:
 
 
 def measure(scale: float, images: Path | None) -> dict[str, str]:
-    measured_on = machine()
+    measured_on = Machine()
     runs = {condition.name: time_goals(condition, round(1000 * scale)) for condition in CONDITIONS}
     presses, pages = time_presses(round(500 * scale)), runs[CONDITIONS[-1].name].pages
     results, rows = [], []

@@ -14,7 +14,7 @@ from pi_ref.club.planning import Plan
 from pi_ref.config import Config
 from pi_ref.devices.local_broker import LocalBroker
 
-from .page import Target, machine, targets
+from .page import Machine, Target, targets
 from .programs import Program
 from .speed import BARE, OURS, Company, Condition, p99, time_goals
 
@@ -27,7 +27,7 @@ def _on_the_tv(what: str, delays: list[float]) -> Target:
 
 
 def measure(scale: float, images: Path | None) -> dict[str, str]:
-    measured_on = machine()
+    measured_on = Machine()
     log: dict[str, Any] = {}
 
     @contextmanager

@@ -13,6 +13,7 @@ from ..club.model import MOST_TABLES
 from ..club.store import JOB
 from ..club.views.competitions import CompetitionView
 from ..club.views.titles import title
+from ..devices.background import in_background
 from ..devices.club_link import ClubLink
 from ..referee import Referee
 from ..refusals import Refused
@@ -50,6 +51,10 @@ class Box:
     unanswered: bool = True
     refused: dict[str, str] = field(default_factory=dict)
     told: object = None  # its latest orders, and the round's clock as it then was
+
+    @property
+    def wants_standing(self) -> bool:
+        return self.unanswered and self.status.standing is not None
 
     def is_rival_of(self, other: "Box") -> bool:
         """At one table. Two of one name may be a box that has restarted, until both are heard in turn."""
@@ -123,6 +128,8 @@ class Hosting:
 
     async def _answer_once(self) -> None:
         """Only with what is on the disk, so that a power cut here cannot take back what a box was told."""
+        if any(box.wants_standing for box in self._boxes.values()):
+            await self._renew_standing()
         answers, revision = self._answers(), self._ledger.revision
         if answers and revision != self._on_disk and await self._is_saved():
             self._on_disk = revision
@@ -164,8 +171,7 @@ class Hosting:
         reading = self._room.clock(status.table, stamp.at)
         clock = RoomClock(*reading, stamp.at) if reading else None
         saved = {report.key: report.serial for report in status.reports}
-        standing = self._standing_at(stamp.at) if box.unanswered and status.standing is not None else None
-        wanted = standing if standing and standing.revision != status.standing else None
+        wanted = self._standing if box.wants_standing and self._standing.revision != status.standing else None
         live, label = self._room.live(status.table), self._room.label(status.table)
         begun = live.seen_by(label)[0] if live and label and live.table != status.table else (0, 0)
         return HostAnswer(1, stamp, status.stamp, orders, clock, saved, box.refused, wanted, begun)
@@ -193,13 +199,11 @@ class Hosting:
         named = title(progress.fixtures[call.fixture], self._referee.words)
         return replace(orders, setup=setup, title=named, referee=self._ledger.name_of(call.referee or 0))
 
-    def _standing_at(self, now: int) -> HostStanding:
-        organiser, words = self._room.organiser, self._referee.words
+    async def _renew_standing(self) -> None:
+        organiser, words, now = self._room.organiser, self._referee.words, self._referee.clock()
         revision = f"{organiser.boot}-{self._ledger.revision}-{words.language}" if organiser.running else ""
         if revision != self._standing.revision and now >= self._standing_ends:
             view = organiser.running and CompetitionView(self._ledger, organiser.running, words)
-            self._standing = HostStanding(
-                revision, msgspec.Raw(msgspec.json.encode(view.standing() if view else None))
-            )
+            standing = await in_background(view.standing) if view else None
+            self._standing = HostStanding(revision, msgspec.Raw(msgspec.json.encode(standing)))
             self._standing_ends = now + STANDING_LASTS
-        return self._standing

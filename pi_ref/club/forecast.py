@@ -29,7 +29,7 @@ class Simulation:
     def __init__(self, progress: Progress, now: int) -> None:
         self.tables, self._present = list(progress.competition.tables), progress.present
         called = {call.fixture for call in self.tables if call}
-        waiting = (each for each in waiting_games(progress).items() if each[0] not in called)
+        waiting = (each for each in waiting_games(progress) if each[0] not in called)
         self.waiting: dict[str, Pair] = dict(islice(waiting, LOOKED_AT))
         self._lately, self._length = latest_pairs(progress), game_length(progress.competition.rules) // MS
         self.now, self._in_rounds = now, progress.competition.rules.in_rounds
@@ -52,8 +52,8 @@ class Simulation:
 
 def is_certain(progress: Progress) -> bool:
     """Whether games will come in the order forecast, which holds if neither results nor speed bear on it."""
-    unknown = any(not each.pair for each in progress.fixtures.values())
-    return len(progress.competition.tables) == 1 and (not unknown or bool(progress.competition.rounds))
+    competition, fixtures = progress.competition, progress.fixtures.values()
+    return len(competition.tables) == 1 and (bool(competition.rounds) or all(each.pair for each in fixtures))
 
 
 def waits(progress: Progress, now: int) -> dict[TeamId, Wait]:
@@ -69,6 +69,8 @@ def waits(progress: Progress, now: int) -> dict[TeamId, Wait]:
             opponents[away].add(home)
         first, in_order = _called_whichever_ends_first(progress, now), is_certain(progress)
         for call in islice(simulation.calls(), MOST_CALLS):
+            if len(found) == len(competition.entrants):
+                break
             for who in set(call.sides) - found.keys():
                 certain = in_order or len(opponents[who]) == 1 or call.fixture in first
                 found[who] = Wait(
@@ -88,12 +90,13 @@ def _called_whichever_ends_first(progress: Progress, now: int) -> set[object]:
     sources = (side for each in unplayed for side in each.sides if isinstance(side, Source))
     if any(side.of not in going_on if side.kind == "placed" else side.of in called for side in sources):
         return set()
-    busy = (table for table, call in enumerate(progress.competition.tables) if call)
-    each: list[set[object]] = [
-        {part for call in Simulation(progress, now).finish(table) for part in (call.fixture, *call.sides)}
-        for table in busy
-    ]
-    return set.intersection(*each) if each else set()
+    sure: set[object] | None = None
+    for table in (table for table, call in enumerate(progress.competition.tables) if call):
+        calls = Simulation(progress, now).finish(table)
+        parts: set[object] = {part for call in calls for part in (call.fixture, *call.sides)}
+        if not (sure := parts if sure is None else sure & parts):
+            break
+    return sure or set()
 
 
 def _unforeseen(progress: Progress, who: TeamId, simulation: Simulation) -> Wait:

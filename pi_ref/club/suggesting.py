@@ -35,7 +35,17 @@ class Candidate(NamedTuple):
     shown: dict[str, Any]
 
 
-def candidates(evening: Evening, entrants: int, usual: Settings) -> Iterator[Candidate]:
+def plans(evening: Evening, entrants: int, usual: Settings) -> list[dict[str, Any]]:
+    """The best of each kind, best first: most games for whoever gets fewest, and then the longest half."""
+    kinds: dict[str, dict[str, Any]] = {}
+    for each in sorted(_candidates(evening, entrants, usual), key=lambda each: each.merit, reverse=True):
+        kinds.setdefault(each.shown["plan"]["kind"], each.shown)
+    if not kinds:
+        raise Refused("too-little-time")
+    return list(kinds.values())
+
+
+def _candidates(evening: Evening, entrants: int, usual: Settings) -> Iterator[Candidate]:
     """Each format that fits, with the longest half that lets it, up to the usual one. Raises Refused."""
     planning.rules_of(planning.Plan("", ""), entrants, usual)
     halves = [usual.half, *(half * MINUTE for half in HALVES if half * MINUTE < usual.half)]
@@ -66,16 +76,6 @@ def candidates(evening: Evening, entrants: int, usual: Settings) -> Iterator[Can
                     )
                     yield Candidate(merit, {"plan": plan, "minutes": minutes, "fewest": fewest, "most": most})
                     break
-
-
-def best(found: list[Candidate]) -> list[dict[str, Any]]:
-    """The best of each kind, best first: most games for whoever gets fewest, and then the longest half."""
-    if not found:
-        raise Refused("too-little-time")
-    kinds: dict[str, dict[str, Any]] = {}
-    for each in sorted(found, key=lambda each: each.merit, reverse=True):
-        kinds.setdefault(each.shown["plan"]["kind"], each.shown)
-    return list(kinds.values())
 
 
 def _formats(entrants: int) -> Iterator[dict[str, Any]]:

@@ -227,9 +227,7 @@ def test_what_a_guest_is_told_for_certain_comes_true(chance, size, tables):
 
 
 def suggested(entrants, **evening):
-    return suggesting.best(
-        list(suggesting.candidates(suggesting.Evening("", **evening), entrants, Config().subbuteo))
-    )
+    return suggesting.plans(suggesting.Evening("", **evening), entrants, Config().subbuteo)
 
 
 def test_fourteen_on_four_tables_get_four_games_or_more_in_three_hours():

@@ -7,6 +7,7 @@ import pytest
 from pi_ref.club.planning import Plan
 from pi_ref.club.schedule import organiser_of
 from pi_ref.config import Club, Config, Mqtt
+from pi_ref.devices import background
 from tests.helpers.rig import Rig
 
 STEP = 0.1
@@ -69,6 +70,7 @@ class Boxes:
             for rig in self.rigs.values():
                 rig.loop.run_until_complete(asyncio.sleep(STEP))
                 rig.saves.writer.saved().result(20)
+                background.THREAD.submit(lambda: None).result(20)
                 assert not rig.errors
 
     @property

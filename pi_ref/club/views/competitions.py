@@ -22,15 +22,19 @@ Json = dict[str, Any]
 
 
 class CompetitionView:
+    """As it stood when this was made, so another thread may word it. Only `whole_game` reads the ledger."""
+
     def __init__(self, ledger: Ledger, number: int, words: Words) -> None:
         self.ledger, self.number, self.words = ledger, number, words
         self.progress = ledger.progress(number)
         self.competition = self.progress.competition
+        self._teams, self._players = ledger.teams.copy(), ledger.players.copy()
+        self._season = ledger.seasons.get(self.competition.season)
         tables = self.competition.tables if self.competition.running else ()
         self._called = {call.fixture: (table, call.referee) for table, call in enumerate(tables, 1) if call}
 
     def name(self, who: Place | None) -> str | None:
-        return (self.ledger.name_of(who) or None) if isinstance(who, int) else None
+        return self._teams[who].name if isinstance(who, int) and who else None
 
     def summary(self) -> Json:
         competition, fixtures = self.competition, self.progress.fixtures.values()
@@ -45,7 +49,7 @@ class CompetitionView:
             "played": sum(fixture.result is not None for fixture in fixtures),
             "champion": self.name(self.progress.champion),
             "finished": self.progress.finished,
-            "season": self.ledger.seasons[competition.season].name if competition.season else None,
+            "season": self._season and self._season.name,
         }
 
     def standing(self) -> Json:
@@ -100,7 +104,7 @@ class CompetitionView:
             for side in result.named_scorers
             for player in side
         )
-        best = ((self.ledger.players[player], count) for player, count in goals.most_common())
+        best = ((self._players[player], count) for player, count in goals.most_common())
         return [
             {"name": player.name, "team": self.name(player.team), "goals": count} for player, count in best
         ]
@@ -183,7 +187,7 @@ class CompetitionView:
         return [fixtures[name] for name in names][:LISTED]
 
     def _entrant(self, who: TeamId) -> Json:
-        team, competition = self.ledger.teams[who], self.competition
+        team, competition = self._teams[who], self.competition
         return {
             "name": team.name,
             "colour": team.colour,
@@ -212,7 +216,7 @@ class CompetitionView:
             "title": self.words.say("competition", "group", group=group.letter) if group.letter else "",
             "finished": group.finished,
             "rows": [
-                figures(row, self.ledger.name_of(row.who))
+                figures(row, self._teams[row.who].name)
                 | {
                     "place": row.place,
                     "level": places.count(row.place) > 1,

@@ -1,7 +1,7 @@
 """What the club's addresses share: reading a body, making a change, and keeping answers."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
@@ -39,6 +39,7 @@ class ClubRoutes:
         self.ledger = self.organiser.ledger
         self._answers: dict[object, list[bytes]] = {}  # so that a roomful of readers costs what one does
         self._answers_of: object = None
+        self._working = asyncio.Lock()
 
     async def body(self, request: web.Request, decoder: msgspec.json.Decoder[T]) -> T:
         await self.gate.require(request)
@@ -84,11 +85,20 @@ class ClubRoutes:
             self._answers, self._answers_of = {}, now
         return self._answers
 
+    async def shared(self, key: object, work: Callable[[], Awaitable[list[bytes]]]) -> list[bytes]:
+        """One piece of work at a time, so that it serves everyone who was waiting for it."""
+        if key not in (answers := self.kept()):
+            async with self._working:
+                if key not in (answers := self.kept()):
+                    answers[key] = await work()
+        return answers[key]
+
     def cached(self, key: object, build: Callable[[], object]) -> web.Response:
+        """For an answer that is quick enough for the loop."""
         answers = self.kept()
         if key not in answers:
             answers[key] = [msgspec.json.encode(build())]
-        return as_json(answers[key][0])
+        return as_json(*answers[key])
 
     async def _reader(self, wanted: Wanted, selection: Selection, number: int) -> tuple[str, str]:
         """It reads the disk, so it would tell another story than the box while that is behind."""

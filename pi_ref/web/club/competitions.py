@@ -1,7 +1,9 @@
 """The addresses of competitions and saved teams. Anyone may read a competition; the rest needs the PIN."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from math import ceil
 
 import msgspec
@@ -9,6 +11,7 @@ from aiohttp import web
 from msgspec import Struct
 
 from ...club import games, planning, requests, seasons, suggesting, teams
+from ...club.formats.progress import Progress
 from ...club.formats.swiss import most_rounds
 from ...club.planning import Plan
 from ...club.requests import AnyRequest
@@ -18,14 +21,15 @@ from ...club.views import competitions as views
 from ...club.views.competitions import CompetitionView, Json
 from ...club.views.history import Selection
 from ...club.views.titles import title
+from ...devices.background import in_background
 from ...referee import Referee
 from ...refusals import Refused
 from ...room.joined import joined_standing, joined_view
 from ...rules.basics import MINUTE, SECOND
-from .answers import ClubRoutes
+from .answers import ClubRoutes, as_json
 from .seasons import SeasonRoutes
 
-AT_A_TIME = 40  # games worded before the loop has its turn again
+AT_A_TIME = 40  # games in each piece of a long answer
 FORECAST_LASTS = 20_000  # milliseconds
 
 
@@ -46,7 +50,7 @@ _TEAM_REQUESTS: msgspec.json.Decoder[SaveTeam | ForgetTeam] = msgspec.json.Decod
 
 class CompetitionRoutes(ClubRoutes):
     def add_to(self, router: web.UrlDispatcher) -> None:
-        self._wording, self._forecast = asyncio.Lock(), 0
+        self._forecast = 0
         one = "/api/competitions/{number:[0-9]{1,9}}"
         router.add_get("/api/competitions", self.listing)
         router.add_post("/api/competitions", self.create)
@@ -66,58 +70,55 @@ class CompetitionRoutes(ClubRoutes):
     async def listing(self, request: web.Request) -> web.Response:
         if removed := request.query.get("removed") == "yes":
             await self.gate.require(request)
-        async with self._wording:
-            if ("all", removed) not in (answers := self.kept()):
-                listed = []
-                for number in [
-                    number for number, each in self.ledger.competitions.items() if each.removed == removed
-                ]:
-                    listed.append(CompetitionView(self.ledger, number, self.referee.words).summary())
-                    await asyncio.sleep(0)  # years of nights take a while, the first time
-                answers["all", removed] = [msgspec.json.encode(listed)]
-        return web.Response(body=answers["all", removed][0], content_type="application/json")
+
+        async def summaries() -> list[bytes]:
+            listed = []
+            for number in [n for n, each in self.ledger.competitions.items() if each.removed == removed]:
+                listed.append(self._view(number).summary())
+                await asyncio.sleep(0)  # years of nights take a while, the first time
+            return [msgspec.json.encode(listed)]
+
+        return as_json(*await self.shared(("all", removed), summaries))
 
     async def standing(self, request: web.Request) -> web.Response:
-        view = self._named(request)
-        return self.cached(view.number, view.standing)
+        worded = self._worded("standing", self._number(request), lambda view: _whole(view.standing()))
+        return as_json(*await worded)
 
     async def joined(self, request: web.Request) -> web.Response:
         return web.Response(body=joined_standing(self.referee.schedule), content_type="application/json")
 
     async def waits(self, request: web.Request) -> web.Response:
-        view, now = self._named(request), games.milliseconds(self.organiser.today())
+        number, now = self._number(request), games.milliseconds(self.organiser.today())
         if abs(now - self._forecast) > FORECAST_LASTS:
             self._forecast = now
-            for number in self.ledger.competitions:
-                self.kept().pop(("waits", number), None)
-        return self.cached(("waits", view.number), lambda: view.waits(now))
+            for each in self.ledger.competitions:
+                self.kept().pop(("waits", each), None)
+        return as_json(*await self._worded("waits", number, lambda view: _whole(view.waits(now))))
 
     async def fixture(self, request: web.Request) -> web.Response:
-        view = self._named(request)
+        view = self._view(self._number(request))
         if not (fixture := view.progress.fixtures.get(request.match_info["id"])):
             raise web.HTTPNotFound(text="there is no such game")
         return web.json_response(view.whole_game(fixture))
 
     async def fixtures(self, request: web.Request) -> web.StreamResponse:
         """A large league's are a megabyte, so they are worded and sent a piece at a time."""
-        async with self._wording:
-            view, answers, name = self._named(request), self.kept(), request.query.get("entrant")
-            who = None if name is None else self.ledger.find_team(name)
-            if name is not None and who not in view.competition.entrants:
-                raise web.HTTPNotFound(text="there is no such entrant")
-            if (view.number, who) not in answers:
-                answers[view.number, who] = await _pieces(view, who)
+        number, name = self._number(request), request.query.get("entrant")
+        who = None if name is None else self.ledger.find_team(name)
+        if name is not None and who not in self.ledger.competitions[number].entrants:
+            raise web.HTTPNotFound(text="there is no such entrant")
+        pieces = await self._worded(("fixtures", who), number, lambda view: _pieces(view, who))
         response = web.StreamResponse(headers={"Content-Type": "application/json"})
         with suppress(ConnectionError):
             await response.prepare(request)
-            for piece in answers[view.number, who]:
+            for piece in pieces:
                 await response.write(piece)
                 await asyncio.sleep(0)
         return response
 
     async def workbook(self, request: web.Request) -> web.StreamResponse:
         await self.gate.require(request)
-        number = self._named(request).number
+        number = self._number(request)
         return await self.download(request, f"competition-{number}.xlsx", "competition", Selection(), number)
 
     async def teams(self, request: web.Request) -> web.Response:
@@ -128,25 +129,19 @@ class CompetitionRoutes(ClubRoutes):
         plan, ledger = await self.body(request, _PLANS), self.ledger
         try:
             with ledger.transaction(keep=False):
-                progress = ledger.progress(
-                    ledger.put(planning.create(ledger, plan, self.referee.config.settings, "", {}))
-                )
+                competition = planning.create(ledger, plan, self.referee.config.settings, "", {})
         except Refused as refused:
             return web.json_response(views.refusal(ledger, refused, self.referee.words) | self._counts(plan))
-        fewest, most = planning.games_each(progress)
-        games = len(progress.fixtures) + planning.games_to_draw(progress)
-        minutes = ceil(planning.time_left(progress) / MINUTE)
-        answer = {"refused": None, "games": games, "minutes": minutes, "fewest": fewest, "most": most}
+        answer = await in_background(lambda: _estimate(Progress(competition, {}, {})))
         return web.json_response(answer | self._counts(plan))
 
     async def suggest(self, request: web.Request) -> web.Response:
-        evening, found = await self.body(request, _EVENINGS), []
+        evening = await self.body(request, _EVENINGS)
+        usual = self.referee.config.settings[evening.game]
         try:
             count = len(planning.names_in(self.ledger, evening.entrants))
-            for each in suggesting.candidates(evening, count, self.referee.config.settings[evening.game]):
-                found.append(each)
-                await asyncio.sleep(0)
-            return web.json_response({"refused": None, "plans": suggesting.best(found)})
+            plans = await in_background(lambda: suggesting.plans(evening, count, usual))
+            return web.json_response({"refused": None, "plans": plans})
         except Refused as refused:
             return web.json_response(views.refusal(self.ledger, refused, self.referee.words))
 
@@ -162,7 +157,7 @@ class CompetitionRoutes(ClubRoutes):
 
     async def change(self, request: web.Request) -> web.Response:
         wanted = await self.body(request, _REQUESTS)
-        number = self._named(request, even_removed=isinstance(wanted, requests.Restore)).number
+        number = self._number(request, even_removed=isinstance(wanted, requests.Restore))
         return await self.make(lambda: self.organiser.ask(number, wanted))
 
     async def change_team(self, request: web.Request) -> web.Response:
@@ -171,12 +166,20 @@ class CompetitionRoutes(ClubRoutes):
             return await self.make(lambda: self.organiser.save_team(wanted.team, wanted.was))
         return await self.make(lambda: self.organiser.forget_team(wanted.name))
 
-    def _named(self, request: web.Request, even_removed: bool = False) -> CompetitionView:
+    def _number(self, request: web.Request, even_removed: bool = False) -> int:
         number = int(request.match_info["number"])
         competition = self.ledger.competitions.get(number)
         if not competition or (competition.removed and not even_removed):
             raise web.HTTPNotFound(text=f"there is no competition {number}")
+        return number
+
+    def _view(self, number: int) -> CompetitionView:
         return CompetitionView(self.ledger, number, self.referee.words)
+
+    async def _worded(
+        self, key: object, number: int, word: Callable[[CompetitionView], list[bytes]]
+    ) -> list[bytes]:
+        return await self.shared((key, number), lambda: in_background(partial(word, self._view(number))))
 
     def _counts(self, plan: Plan) -> Json:
         """What the form can offer for these names, even when what it has now is refused."""
@@ -228,12 +231,22 @@ def live_view(referee: Referee) -> Json:
     }
 
 
-async def _pieces(view: CompetitionView, entrant: int | None) -> list[bytes]:
+def _estimate(progress: Progress) -> Json:
+    fewest, most = planning.games_each(progress)
+    games = len(progress.fixtures) + planning.games_to_draw(progress)
+    minutes = ceil(planning.time_left(progress) / MINUTE)
+    return {"refused": None, "games": games, "minutes": minutes, "fewest": fewest, "most": most}
+
+
+def _whole(answer: object) -> list[bytes]:
+    return [msgspec.json.encode(answer)]
+
+
+def _pieces(view: CompetitionView, entrant: int | None) -> list[bytes]:
     """A JSON list of the games, or of one entrant's."""
     fixtures = [each for each in view.progress.fixtures.values() if entrant is None or entrant in each.sides]
     pieces = [b"["]
     for start in range(0, len(fixtures), AT_A_TIME):
         games = list(map(view.game, fixtures[start : start + AT_A_TIME]))
         pieces.append(b"," * bool(start) + msgspec.json.encode(games)[1:-1])
-        await asyncio.sleep(0)
     return [*pieces, b"]"]

@@ -1,6 +1,5 @@
 """The addresses of seasons. Anyone may read a ranking; the rest needs the PIN."""
 
-import asyncio
 from typing import Annotated
 
 import msgspec
@@ -30,7 +29,6 @@ _SEASONS = msgspec.json.Decoder(SaveSeason)
 
 class SeasonRoutes(ClubRoutes):
     def add_to(self, router: web.UrlDispatcher) -> None:
-        self._ranking = asyncio.Lock()
         router.add_get("/api/seasons", self.listing)
         router.add_get("/api/season", self.season)
         router.add_post("/api/season", self.save)
@@ -41,10 +39,11 @@ class SeasonRoutes(ClubRoutes):
 
     async def season(self, request: web.Request) -> web.Response:
         id_ = self._named(request)
-        async with self._ranking:  # one reading serves every guest who is waiting
-            if id_ not in (answers := self.kept()):
-                answers[id_] = [await self.read("season", Selection(), id_)]
-        return as_json(answers[id_][0])
+
+        async def ranking() -> list[bytes]:
+            return [await self.read("season", Selection(), id_)]
+
+        return as_json(*await self.shared(id_, ranking))
 
     async def workbook(self, request: web.Request) -> web.StreamResponse:
         await self.gate.require(request)
