@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from math import ceil, log2
 from random import shuffle
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
@@ -17,7 +17,7 @@ from .formats.progress import Fixture, Progress
 from .formats.standings import USUAL_POINTS, Ties
 from .formats.swiss import most_rounds
 from .ledger import Ledger
-from .model import ENTRANTS, GROUP_SIZES, Competition, Kind, KnockOutDecider, Rules, TeamId
+from .model import ENTRANTS, GROUP_SIZES, Competition, Kind, KnockOutDecider, Rules, Seeding, TeamId
 from .requests import Count, Half, Interval, Positive, TableCount
 
 USUAL_GROUP = 4
@@ -42,8 +42,8 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True, rename={"interval": 
     points: tuple[Count, Count, Count] = USUAL_POINTS
     third_place: bool = False
     decider: KnockOutDecider | None = None
-    drawn: bool = False  # else seeded by `seeding`
-    seeding: Literal["entered", "season", "rating"] = "entered"
+    drawn: bool = False  # shuffled first, whatever the seeding
+    seeding: Seeding = "entered"
     rounds: Count = 0  # of a Swiss; 0 for enough to find a winner
     through: Count | None = None  # two from each group, and none from a Swiss
     plate: bool = False
@@ -74,7 +74,7 @@ def create(
     """Newcomers are put in the ledger. The seeding is by `merits`, of which they have none."""
     names = names_in(ledger, plan.entrants)
     rules = rules_of(plan, len(names), usual[plan.game])
-    if plan.drawn:
+    if plan.drawn or plan.seeding == "drawn":
         shuffle(names)
     entrants = sorted(teams.entered(ledger, names), key=lambda who: -merits.get(who, 0))
     season = seasons.season_named(ledger, plan.season)
@@ -110,6 +110,7 @@ def rules_of(plan: Plan, entrants: int, usual: Settings) -> Rules:
         plate=plan.plate,
         forfeit=plan.forfeit,
         in_rounds=plan.in_rounds,
+        seeding="drawn" if plan.drawn and plan.seeding == "entered" else plan.seeding,
     )
     check_rules(rules, entrants)
     return rules

@@ -65,7 +65,7 @@ class CompetitionView:
                 "break": rules.interval // SECOND,
                 **{
                     key: getattr(rules, key)
-                    for key in ("legs", "ties", "points", "decider", "groups", "third_place")
+                    for key in ("legs", "ties", "points", "decider", "groups", "third_place", "seeding")
                 },
                 **{
                     key: getattr(rules, key) for key in ("through", "rounds", "plate", "forfeit", "in_rounds")
