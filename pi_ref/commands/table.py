@@ -13,8 +13,8 @@ from ..views.words import Words
 
 def main(args: Namespace) -> int:
     points = _points(args.points)
-    names, games = read_results(args.files)
-    rows = standings(names, games, args.ties, points)
+    names, games, unplayed, extra = read_results(args.files)
+    rows = standings(names, games, args.ties, points, unplayed, extra)
     table = [figures(row, row.who) for row in rows]
     if args.json:
         print(json.dumps(table, indent=2))

@@ -12,7 +12,13 @@ from openpyxl import Workbook
 from openpyxl.styles import Font
 
 from pi_ref.club.files.results import read_results
+from pi_ref.club.requests import AdjustPoints, NeitherCame, Withdraw
+from pi_ref.club.views import competition_export, export
+from pi_ref.club.views.competitions import CompetitionView
+from pi_ref.club.views.standings import COLUMNS
 from pi_ref.parsing.text import Unreadable
+from pi_ref.views.words import Words
+from tests.helpers.competitions import Night
 from tests.helpers.past import play
 from tests.helpers.paths import FIXTURES
 from tests.helpers.rig import pi_ref
@@ -59,7 +65,7 @@ def saved(tmp_path):
     ],
 )
 def test_every_way_of_saving_reads_the_same(saved, content):
-    assert read_results([saved(content)]) == (NAMES, GAMES)
+    assert read_results([saved(content)]) == (NAMES, GAMES, [], [])
 
 
 def test_a_workbook_is_read_from_every_sheet_that_has_the_columns(tmp_path):
@@ -75,7 +81,7 @@ def test_a_workbook_is_read_from_every_sheet_that_has_the_columns(tmp_path):
         for game in games:
             sheet.append([None, *game])
     book.save(tmp_path / "results")
-    assert read_results([tmp_path / "results"]) == (NAMES, GAMES)
+    assert read_results([tmp_path / "results"]) == (NAMES, GAMES, [], [])
     book["April"]["D4"] = 1.5
     book.save(tmp_path / "results")
     with pytest.raises(Unreadable, match=r"results:4 \(sheet 'April'\): home_score '1.5' is not a number"):
@@ -158,10 +164,10 @@ def test_it_reads_a_boxs_history_and_counts_only_finished_matches(saved, tmp_pat
     typed = f"team home +33\nteam away Zoé\n{match}rematch\nwhistle\ngoal away\nrematch\nwhistle\ngoal away\n"
     pi_ref("sim", "--json", "--data", tmp_path / "data", typed=typed)
     history = saved(pi_ref("history", "--csv", "--data", tmp_path / "data").stdout)
-    assert read_results([history]) == (["+33", "Zoé"], [("+33", "Zoé", 1, 0)])
+    assert read_results([history]) == (["+33", "Zoé"], [("+33", "Zoé", 1, 0)], [], [])
 
 
-ONE_GAME = (["Reds", "Blues"], [("Reds", "Blues", 2, 1)])
+ONE_GAME = (["Reds", "Blues"], [("Reds", "Blues", 2, 1)], [], [])
 ROWS = [("Home", "Away", "Home score", "Away score"), ("Reds", "Blues", 2, 1)]
 
 
@@ -329,3 +335,19 @@ def test_the_box_s_own_exports_read_back_once_each_and_without_a_warning(tmp_pat
     listed = json.loads(pi_ref("competitions", "--json", "--data", club).stdout)
     assert len(games) == next(each["played"] for each in listed if each["number"] == 1) > 0
     assert not caplog.messages
+
+
+@pytest.mark.parametrize(("kind", "language"), [("league", "en"), ("swiss", "fr")])
+def test_a_competition_s_export_gives_the_box_s_own_figures(tmp_path, saved, kind, language):
+    night = Night("-Ali, Bea, Cy, Di, Ed, Flo, Gus", kind=kind)
+    night.do(NeitherCame(next(iter(night.progress.fixtures))), Withdraw("Bea"), Withdraw("Flo"))
+    night.do(AdjustPoints("-Ali", -2, "Late, 1-0 down"), AdjustPoints("Cy", 1, "void"))
+    night.play_by_seeds()
+    view = CompetitionView(night.ledger, night.number, Words(language))
+    own = [{key: row[key] for key in COLUMNS} for row in view.standing()["groups"][0]["rows"]]
+    text = export.csv_text(competition_export.GAME_COLUMNS, competition_export.game_rows(view))
+    for path in (saved(text), saved(competition_export.as_workbook(view), "night.xlsx")):
+        run = pi_ref("table", path, "--json")
+        read = json.loads(run.stdout)
+        assert not run.stderr and sorted(read, key=str) == sorted(own, key=str)
+        assert read == own or kind == "swiss"  # which has a tie-break of its own

@@ -16,7 +16,16 @@ from typing import NamedTuple
 from ...names import name_key
 from ...parsing.text import Unreadable
 from ..formats.standings import Scoreline
-from .cells import is_awaited, is_no_score, is_nobody, read_goals, read_score, status_of
+from .cells import (
+    extra_points,
+    is_awaited,
+    is_double_forfeit,
+    is_no_score,
+    is_nobody,
+    read_goals,
+    read_score,
+    status_of,
+)
 from .headings import Heading, holds_no_games, is_heading, plain, read_heading
 from .sheets import DELIMITERS, NoValue, Row, Sheet, read_sheets
 
@@ -37,8 +46,14 @@ class Game(NamedTuple):
     row: Row
 
 
-def read_results(paths: Iterable[Path]) -> tuple[list[str], list[Scoreline[str]]]:
-    """Everyone named, spelt as they first were, and the games that were finished."""
+class Results(NamedTuple):
+    names: list[str]  # of everyone, spelt as they first were
+    games: list[Scoreline[str]]  # those that were finished
+    unplayed: list[tuple[str, str]]  # those that both forfeited
+    extra: list[tuple[str, int]]  # points given or taken away without a game
+
+
+def read_results(paths: Iterable[Path]) -> Results:
     reader = _Reader()
     files: set[Path] = set()
     for path in paths:
@@ -52,13 +67,16 @@ def read_results(paths: Iterable[Path]) -> tuple[list[str], list[Scoreline[str]]
     for warning, places in reader.warnings.items():
         more = f" and {len(places) - MOST_NAMED} more" if places[MOST_NAMED:] else ""
         log.warning("%s%s: %s", ", ".join(places[:MOST_NAMED]), more, warning)
-    return list(reader.names.values()), [game.played for game in reader.games]
+    played = [game.played for game in reader.games]
+    return Results(list(reader.names.values()), played, reader.unplayed, reader.extra)
 
 
 class _Reader:
     def __init__(self) -> None:
         self.names: dict[str, str] = {}
         self.games: list[Game] = []
+        self.unplayed: list[tuple[str, str]] = []
+        self.extra: list[tuple[str, int]] = []
         self.warnings: dict[str, list[str]] = defaultdict(list)
 
     def warn(self, where: str, warning: str) -> None:
@@ -104,7 +122,11 @@ class _Reader:
             return
         score = None if status == "to-come" else _score(heading, cells)
         if not score and not all(cells[side] for side in SIDES):
-            self._pass_over(row)
+            points, side = sum(map(extra_points, row.cells)), "home" if cells["home"] else "away"
+            if points and cells[side] and (name := self._name(side, cells[side], True)):
+                self.extra.append((name, points))
+            else:
+                self._pass_over(row)
             return
         teams = [self._name(side, cells[side], bool(score)) for side in SIDES]
         home, away = teams
@@ -121,6 +143,8 @@ class _Reader:
                 self.warn(
                     row.where, f"counted, though marked '{remark}'; a column called status leaves it out"
                 )
+        elif any(map(is_double_forfeit, row.cells)):
+            self.unplayed.append((home, away))
         elif status == "played":
             self.warn(row.where, f"marked '{cells['status']}', but has no score, so is not counted")
 

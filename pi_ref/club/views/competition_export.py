@@ -26,12 +26,7 @@ def as_text(view: CompetitionView) -> str:
         parts.append(
             title + standings.as_text(group.rows, [ledger.name_of(row.who) for row in group.rows], words)
         )
-    parts.append(
-        "\n".join(
-            f"{each.points:>+4}  {view.name(each.team)}: {each.reason}"
-            for each in view.competition.adjustments
-        )
-    )
+    parts.append("\n".join(f"{points:>+4}  {name}: {why}" for name, points, why in _extra_points(view)))
     games = list(map(view.game, view.progress.fixtures.values()))
     widest = max((len(each["title"]) for each in games), default=0)
     parts.append("\n".join(f"{each['title']:<{widest}}  {_game_line(each, words)}" for each in games))
@@ -42,11 +37,13 @@ def as_text(view: CompetitionView) -> str:
 
 
 def game_rows(view: CompetitionView) -> Iterator[Cells]:
-    """A game that nobody won by forfeit has no score, or it would be read back as a draw."""
+    """With all else that the table counts. A double forfeit has no score, or it would look like a draw."""
     for each in map(view.game, view.progress.fixtures.values()):
         score = each["score"] if each["winner"] and all(each["teams"]) else (None, None)
-        note = view.words.get("competition", "forfeit-mark") if each["forfeit"] else None
-        yield each["title"], *each["teams"], *score, *(each["shootout"] or (None, None)), note
+        shots = each["shootout"] or (None, None)
+        yield each["title"], *each["teams"], *score, *shots, _forfeit_note(each, view.words)
+    for name, points, why in _extra_points(view):
+        yield None, name, None, None, None, None, None, f"points {points:+}: {why}"
 
 
 def as_workbook(view: CompetitionView) -> bytes:
@@ -59,12 +56,11 @@ def as_workbook(view: CompetitionView) -> bytes:
         for group in view.progress.groups
         for row in group.rows
     ]
-    adjusted = ((view.name(each.team), each.points, each.reason) for each in competition.adjustments)
     found: dict[str, list[Cells]] = {
         "tab-table": [("group", "place", *standings.COLUMNS), *table],
         "tab-games": [GAME_COLUMNS, *game_rows(view)],
         "top-scorers": [("name", "team", "goals"), *(tuple(each.values()) for each in view.scorers())],
-        "adjustments": [("name", "points", "reason"), *adjusted],
+        "adjustments": [("name", "points", "reason"), *_extra_points(view)],
         "season": seasons.sheet(seasons.season(ledger, competition.season, view.words))
         if competition.season
         else [],
@@ -72,11 +68,27 @@ def as_workbook(view: CompetitionView) -> bytes:
     return workbook({view.words.get("competition", key): rows for key, rows in found.items() if rows[1:]})
 
 
+def _extra_points(view: CompetitionView) -> Iterator[tuple[str | None, int, str]]:
+    """Who has points that no game gave, how many, and why."""
+    competition = view.competition
+    for number, drawn in enumerate(competition.rounds, 1):
+        if drawn.bye:
+            why = view.words.say("competition", "bye-in-round", number=number)
+            yield view.name(drawn.bye), competition.rules.points[0], why
+    for each in competition.adjustments:
+        yield view.name(each.team), each.points, each.reason
+
+
+def _forfeit_note(each: Json, words: Words) -> str | None:
+    key = "forfeit-mark" if each["winner"] else "double-forfeit"
+    return words.get("competition", key) if each["forfeit"] else None
+
+
 def _game_line(each: Json, words: Words) -> str:
     home, away = (name or awaited for name, awaited in zip(each["teams"], each["awaited"], strict=True))
     score = "{}-{}".format(*each["score"]) if each["score"] else "-"
     shots = " ({}-{})".format(*each["shootout"]) if each["shootout"] else ""
-    note = words.get("competition", "forfeit-mark") if each["forfeit"] else ""
+    note = _forfeit_note(each, words)
     if each["table"]:
         note = words.say("competition", "table", number=each["table"])
     return f"{home} {score}{shots} {away}" + (f"  [{note}]" if note else "")
