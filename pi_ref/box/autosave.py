@@ -45,6 +45,8 @@ class Autosave:
         self.referee.start()
         if self.saves.writer.set_aside:
             self.referee.announce(*(Event("set-aside", text=name) for name in self.saves.writer.set_aside))
+        if self.saves.restore_failed:
+            self.referee.announce(Event("not-restored"))
 
     def close(self) -> None:
         if self._part:

@@ -47,6 +47,11 @@ def write(place: Path, out: IO[bytes]) -> None:
     """
     if restoring.is_half_done(place):
         raise OSError(f"a restore of {place} is half done; start the box, which finishes it")
+    if folder.has_unsaved(place):
+        raise OSError(
+            "the box cannot save, so its latest results may be only in its memory; free some space and "
+            "try again, or stop the box, which loses them, to back up the rest"
+        )
     try:
         ledger = store.snapshot(place)
     except ValueError as error:

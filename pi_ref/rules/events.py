@@ -33,7 +33,7 @@ EventKind = Literal[
     "dismissed", "question", "foul-seen", "question-lapsed",
     "refusal", "confirm", "unreadable", "error",
     # The box
-    "fault", "mended", "set-aside", "volume", "mute", "unmute", "language", "join",
+    "fault", "mended", "set-aside", "not-restored", "volume", "mute", "unmute", "language", "join",
     "announcer", "score", "say-as",
     # Competitions and saved teams
     "next-fixture", "table-call", "still-level", "champion", "team-saved",
@@ -168,7 +168,7 @@ def row_of(kind: EventKind) -> Row:
         # The box
         case "fault": return Row("fault")
         case "mended": return Row()
-        case "set-aside": return Row("fault", public=False)
+        case "set-aside" | "not-restored": return Row("fault", public=False)
         case "volume": return Row("click", headline=False)
         case "mute": return Row(headline=False)
         case "unmute": return Row("click", headline=False)

@@ -60,6 +60,7 @@ class Claim:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._descriptor: int | None = None
+        self._unsaved: int | None = None
 
     def renew(self) -> bool:
         """Makes and locks the folder if need be. True if it is not the one that was held until now."""
@@ -68,20 +69,47 @@ class Claim:
             if held is not None and os.path.samestat(os.fstat(held), self._folder.stat()):
                 return False
         _make_folder(self._folder)
-        descriptor = os.open(self._folder, os.O_RDONLY | os.O_DIRECTORY)
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            descriptor = _locked(self._folder, fcntl.LOCK_EX)
         except BlockingIOError:
-            os.close(descriptor)
             raise InUse(Phrase("cause", "folder-in-use", folder=self._folder)) from None
         self.close()
         self._descriptor = descriptor
         return True
 
+    def show_unsaved(self, unsaved: bool) -> None:
+        """To other processes, by a lock on `matches`: unlike a file, that needs no write to the disk."""
+        if unsaved and self._unsaved is None:
+            with suppress(OSError):
+                self._unsaved = _locked(self._folder / "matches", fcntl.LOCK_EX)
+        elif not unsaved and self._unsaved is not None:
+            os.close(self._unsaved)
+            self._unsaved = None
+
     def close(self) -> None:
+        self.show_unsaved(False)
         if self._descriptor is not None:
             os.close(self._descriptor)
             self._descriptor = None
+
+
+def has_unsaved(folder: Path) -> bool:
+    """Whether the folder's writer holds something that it has failed to save."""
+    try:
+        os.close(_locked(folder / "matches", fcntl.LOCK_SH))
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
+
+
+def _locked(folder: Path, kind: int) -> int:
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
+    except OSError:
+        os.close(descriptor)
+        raise
+    return descriptor
 
 
 def replace_file(path: Path, data: bytes, mode: int = 0o644) -> None:

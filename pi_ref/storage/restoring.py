@@ -21,8 +21,8 @@ MOVING_IN = ".restoring-in"  # they are all out
 FORMER = ".restoring-former"
 
 
-def finish_restore(place: Path) -> None:
-    """Call this under the folder's claim, before reading anything in it. It logs what it finds."""
+def finish_restore(place: Path) -> bool:
+    """Call this under the folder's claim, before reading anything in it. False if one must be run again."""
     try:
         if is_half_done(place):
             replaced = swap(place)
@@ -31,10 +31,13 @@ def finish_restore(place: Path) -> None:
         elif (place / UNPACKING).exists():
             log.warning("a restore of %s was cut short, so the backup is not in use; run it again", place)
             shutil.rmtree(place / UNPACKING)
+            return False
     except OSError as error:
         log.warning(
             "a restore of %s cannot be checked or finished, so saves may be missing: %s", place, error
         )
+        return not any(os.path.lexists(place / stage) for stage in (UNPACKING, MOVING_OUT, MOVING_IN))
+    return True
 
 
 def is_half_done(place: Path) -> bool:

@@ -34,7 +34,7 @@ class Saves:
         """Raises InUse if the folder has a writer. No other trouble with it stops the box."""
         self.folder, self._config = place, config
         self.writer = Writer(place)
-        finish_restore(place)
+        self.restore_failed = not finish_restore(place)
         self.journals = Journals(place, self.writer)
         self._choices = self.load(CHOICES, lambda text: read_file(text, CHOICES_STEPS, ChoicesFile))
         last = self.journals.resume(self._read(LIVE, read_live), self.writer.put_aside)

@@ -122,6 +122,7 @@ class Writer:
             error = self._work()
             if self._followed_up:
                 error = self._work()
+            self._claim.show_unsaved(bool(error))
             was, fault = fault, Phrase("cause", "not-saved", why=Phrase.of(error)) if error else None
             if fault != was and not closing:
                 report(fault)

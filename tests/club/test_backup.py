@@ -21,6 +21,7 @@ from pi_ref.club import backup, store
 from pi_ref.parsing.text import Unreadable
 from pi_ref.storage import restoring
 from pi_ref.web import workers
+from tests.helpers.competitions import begin
 from tests.helpers.corrections import correct
 from tests.helpers.past import files, play
 from tests.helpers.rig import pi_ref
@@ -196,6 +197,29 @@ def test_a_box_finishes_a_half_done_restore_before_it_reads_anything(rig, played
     data = play(tmp_path / "data", "whistle; goal home")
     shutil.copytree(played, data / restoring.MOVING_OUT)
     assert rig(data=data).state["score"] == (0, 1) and "now finished" in caplog.text
+
+
+@pytest.mark.parametrize("stage", [restoring.UNPACKING, restoring.MOVING_OUT])
+def test_a_box_says_once_that_a_restore_did_not_happen(rig, played, tmp_path, stage):
+    data = play(tmp_path / "data", "whistle; goal home")
+    shutil.copytree(played, data / stage)
+    for expected in (stage == restoring.UNPACKING, False):
+        box = rig(data=data)
+        assert any(event.kind == "not-restored" for event in box.events) == expected
+        box.close()
+
+
+def test_the_command_makes_no_backup_beside_a_box_that_cannot_save(rig, tmp_path):
+    data, file = tmp_path / "data", tmp_path / "box.zip"
+    box = rig(data=data)
+    assert box.saved()
+    (in_the_way := data / f".{backup.LEDGER}.new").mkdir()
+    begin(box, "Ali, Bea")
+    assert not box.saved()
+    run = pi_ref("backup", file, "--data", data)
+    assert run.returncode and "only in its memory" in run.stderr and not file.exists()
+    in_the_way.rmdir()
+    assert box.saved() and pi_ref("backup", file, "--data", data).returncode == 0
 
 
 def test_a_box_that_could_not_finish_a_restore_loses_nothing_that_it_saved(zipped, tmp_path, caplog):
