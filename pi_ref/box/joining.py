@@ -14,13 +14,14 @@ from ..club.requests import Stop
 from ..devices.club_link import ClubLink
 from ..referee import Referee
 from ..room import messages
-from ..room.joined import JoinedSchedule, same_game
+from ..room.joined import JoinedSchedule, result_text, same_game
 from ..room.messages import AWAY, EVERY, BoxStatus, HostAnswer, Orders, Stamp, Stamper, claimed
 from ..room.outbox import Letter, Outbox
 from ..rules.basics import SECOND, Team
 from ..rules.calls import Call
 from ..rules.changes import Change
 from ..rules.events import Event
+from ..rules.match import Match
 from ..storage.saves import Saves
 from ..storage.upgrades import read_file
 from ..words import Phrase
@@ -68,6 +69,7 @@ class Joining:
         self._reserved = match.phase == "ready" and bool(match.setup.fixture or not saves.journals.live.size)
         self._given = due if due and same_game(due.fixture, match.setup.fixture) else None
         self._begun = (0, 0)
+        self._told: Match | None = None  # the last about which the host has been found to differ
         self._quiet_until = 0.0
         self._announced: Event | None = None
         self._changed = asyncio.Event()
@@ -97,6 +99,11 @@ class Joining:
         if name in self._timers:
             self._timers[name].cancel()
         self._timers[name] = self._referee.loop.call_later(seconds, action)
+
+    @property
+    def _showing(self) -> Match | None:
+        """The latest match to have kicked off."""
+        return self._referee.match if self._referee.match.kicked_off else self._referee.previous
 
     # From the match to the host.
 
@@ -149,7 +156,8 @@ class Joining:
             self._changed.clear()
             reports = self._schedule.outbox.to_send()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._saves.saved(), SLOW_DISK)
+                async with asyncio.timeout(SLOW_DISK):
+                    await self._saves.saved()
             self._sendable = reports
             self._send()
 
@@ -158,9 +166,10 @@ class Joining:
             return
         referee, schedule = self._referee, self._schedule
         held = schedule.standing.revision if schedule.standing else ""
+        showing = self._showing.setup.fixture if self._showing else ""
         status = BoxStatus(
             1, self._stamper.stamp(referee.clock()), self._heard, referee.config.mqtt.name, schedule.table,
-            self._sendable, held if referee.box.invitation else None,
+            self._sendable, held if referee.box.invitation else None, showing,
         )  # fmt: skip
         self._running[0].send(messages.status_topic(schedule.host), msgspec.json.encode(status))
         self._after("send", EVERY / SECOND, self._send)
@@ -187,6 +196,7 @@ class Joining:
         schedule.host_here, schedule.host_away = True, False
         schedule.orders, schedule.clock, self._begun = orders, answer.clock, answer.begun
         schedule.standing = answer.standing or schedule.standing
+        schedule.at_host = answer.showing
         for letter in schedule.outbox.deliver(answer.saved):
             self._changed.set()
             if letter.report.over and (why := answer.refused.get(letter.report.key)):
@@ -194,19 +204,47 @@ class Joining:
         self._keep()
         referee.set_fault("host", None)
         referee.set_fault("table-number", claimed(schedule.table, referee.config.mqtt.name, *orders.rivals))
+        self._take_names()
+        self._give_way()
         self._follower.hear(answer.stamp.run, schedule.due, answer.clock)
         if schedule.view(referee.words) != shown:
             schedule.room.changed()
         self._follow()
 
     def _say_not_taken(self, letter: Letter, why: str) -> None:
-        (home, away), (goals, against) = letter.names, letter.report.score
-        result = f"{home} {goals}–{against} {away}"
-        self._schedule.not_taken = text = self._referee.words.say(
-            "joined", "not-taken", result=result, why=why
-        )
+        result = result_text(letter.names, letter.report.score)
+        self._schedule.not_taken = self._referee.words.say("joined", "not-taken", result=result, why=why)
+        self._warn(self._schedule.not_taken)
+
+    def _warn(self, text: str) -> None:
         log.warning("%s", text)
         self._referee.announce(Event("refusal", text=text))
+
+    def _take_names(self) -> None:
+        referee, game = self._referee, self._schedule.at_host
+        if game and game.label == referee.match.setup.fixture and referee.match.kicked_off:
+            for team, side, name in zip(Team, referee.match.setup.sides, game.names, strict=True):
+                if side.name != name and referee.allows(call := Call("team", (team.word, name))):
+                    referee.call(call)
+
+    def _give_way(self) -> None:
+        """A match that the organiser has overruled or moved is put away. Only once, so it can be reopened."""
+        referee, schedule, match = self._referee, self._schedule, self._showing
+        game = schedule.at_host
+        schedule.overruled = schedule.difference(Played.of(match), referee.words) if match else ""
+        if not match or not game or schedule.not_taken:
+            return
+        if schedule.overruled and match is not self._told:
+            self._told = match
+            if match is referee.match and (game.score or game.table or match.phase == "over"):
+                referee.call(Call("game", (match.setup.game,)))
+                self._reserved = True
+                self._set_up()
+            self._warn(schedule.overruled)
+        elif match is self._told and game.table == schedule.table and match.phase != "over":
+            self._told = None  # the organiser has put it back
+            if self._reserved and not any(self._begun):
+                referee.call(Call("reopen"))
 
     def _lose_host(self) -> None:
         schedule = self._schedule

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from ..club.matches import LABEL
+from ..club.matches import LABEL, Played
+from ..club.model import Names, Pair
 from ..club.views.competitions import Json
 from ..controls.schedule import Schedule
 from ..names import same_name
@@ -19,8 +20,8 @@ from ..rules.settings import Settings
 from ..rules.setup import Setup
 from ..rules.state import decider
 from ..views.words import Words
-from .messages import HostStanding, Orders, RoomClock
-from .outbox import Outbox
+from .messages import GameAtHost, HostStanding, Orders, RoomClock
+from .outbox import Outbox, capped
 from .schedule import RoomSchedule
 
 
@@ -32,6 +33,8 @@ class JoinedSchedule(RoomSchedule):
     clock: RoomClock | None = None
     standing: HostStanding | None = None
     not_taken = ""  # says which result the host has refused, and why
+    at_host: GameAtHost | None = None  # the box's latest match to have kicked off
+    overruled = ""  # says how the host differs from the box about that match
 
     @cached_property
     def outbox(self) -> Outbox:
@@ -57,7 +60,7 @@ class JoinedSchedule(RoomSchedule):
         in_fixture = bool(label) and not over
         if name in ORGANISER_CALLS:
             require_moment(call, match.setup.game, match.phase)
-        if name == "team" and label and (changed := _name_entrant_as(match, call)):
+        if name == "team" and label and (changed := self._name_side(match, call)):
             return changed
         if name == "fixture" and in_fixture and match.phase != "ready":
             raise Refused(NOT_NOW[match.phase])
@@ -74,6 +77,33 @@ class JoinedSchedule(RoomSchedule):
             raise Refused("needs-winner")
         return change
 
+    def voids(self, match: Match, change: Change, language: str) -> str:
+        """As far as the host last said. In a group, any other score may change who goes through."""
+        game, was, state = self.at_host, match.state, change.state
+        if not game or game.label != match.setup.fixture or match.phase != "over" or change.op == "new":
+            return ""
+        same = state.winner == was.winner if _is_knock_out(game.label) else state.score == was.score
+        return "" if same and state.phase == "over" else game.voids
+
+    def difference(self, played: Played, words: Words) -> str:
+        """Says how the host has this match, unless they agree or it has yet to hear the latest."""
+        game = self.at_host
+        if not game or game.label != played.label or self.outbox.waiting:
+            return ""
+        if game.score:
+            same = game.score in (played.score, capped(played.score)) and game.shots in (None, played.shots)
+            if played.over and same and not game.forfeit:
+                return ""
+            key = "forfeited" if game.forfeit else "overruled"
+        elif played.over:
+            key = "cleared"
+        elif game.table == self.table:
+            return ""
+        else:
+            key = "moved" if game.table else "called-off"
+        result, own = result_text(game.names, game.score, game.shots), _score_text(played.score, played.shots)
+        return words.say("joined", key, game=result, table=game.table, own=own)
+
     def view(self, words: Words) -> Json:
         """For the pages."""
         orders, due = self.orders, self.due
@@ -85,7 +115,7 @@ class JoinedSchedule(RoomSchedule):
             "unsent": len(self.outbox.waiting),
             "next": due and {"title": orders.title, "teams": self.next_up, "referee": orders.referee or None},
             "notice": self.notice(words),
-            "warns": bool(self.host_away or orders.rivals or self.not_taken),
+            "warns": bool(self.host_away or orders.rivals or self.not_taken or self.overruled),
             "standing": self.standing and self.standing.revision,
         }
 
@@ -96,8 +126,8 @@ class JoinedSchedule(RoomSchedule):
             key = "away-unsent" if unsent else "away"
         elif orders.rivals:
             key = "claimed"
-        elif self.not_taken:
-            return self.not_taken
+        elif self.not_taken or self.overruled:
+            return self.not_taken or self.overruled
         elif not self.running:
             key = "no-competition"
         elif orders.finished:
@@ -111,6 +141,19 @@ class JoinedSchedule(RoomSchedule):
         else:
             return ""
         return words.say("joined", key, count=unsent, table=self.table)
+
+    def _name_side(self, match: Match, call: Call) -> Change | None:
+        """None for that side's own name, here or at the host. Before kick-off the other's swaps them."""
+        setup, name, game = match.setup, call.words[1], self.at_host
+        renamed = game and game.label == setup.fixture and name == game.names[call.team]
+        if renamed or same_name(name, setup.sides[call.team].name):
+            return None
+        swaps = same_name(name, setup.sides[call.team.other].name)
+        if swaps and not match.kicked_off:
+            swapped = replace(setup, sides=setup.sides[::-1], fixture=_turned(setup.fixture))
+            return replace(new_match(swapped, call), events=(Event("set-up"),))
+        home, away = (side.name for side in setup.sides)
+        raise Refused("swap-later" if swaps else "fixture-names", home=home, away=away)
 
 
 def joined_view(schedule: Schedule, words: Words) -> Json | None:
@@ -137,14 +180,9 @@ def _is_knock_out(label: str) -> bool:
     return bool(parts and not parts[3][0].isdecimal())
 
 
-def _name_entrant_as(match: Match, call: Call) -> Change | None:
-    """None for that side's own name. Before kick-off the other's swaps them, and no third will do."""
-    setup, name = match.setup, call.words[1]
-    if same_name(name, setup.sides[call.team].name):
-        return None
-    swaps = same_name(name, setup.sides[call.team.other].name)
-    if swaps and not match.kicked_off:
-        swapped = replace(setup, sides=setup.sides[::-1], fixture=_turned(setup.fixture))
-        return replace(new_match(swapped, call), events=(Event("set-up"),))
-    home, away = (side.name for side in setup.sides)
-    raise Refused("swap-later" if swaps else "fixture-names", home=home, away=away)
+def result_text(names: Names, score: Pair | None, shots: Pair | None = None) -> str:
+    return f"{names[0]} {_score_text(score, shots) if score else '–'} {names[1]}"
+
+
+def _score_text(score: Pair, shots: Pair | None) -> str:
+    return f"{score[0]}–{score[1]}" + (f" ({shots[0]}–{shots[1]})" if shots else "")

@@ -10,6 +10,7 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Raw, Struct
 
+from ..club.games import MOST_GOALS
 from ..club.model import MOST_TABLES
 from ..club.reports import Name, Report
 from ..club.requests import Count
@@ -26,6 +27,7 @@ MOST_RESULTS = 4  # in one status
 LONGEST = 24 * 60 * MINUTE
 
 Instant = Annotated[int, Meta(ge=0, le=2**53)]
+Goals = Annotated[int, Meta(ge=0, le=MOST_GOALS)]
 BoxName = Annotated[str, Meta(pattern=rf"^{BOX_NAME}\Z")]
 T = TypeVar("T")
 
@@ -57,6 +59,7 @@ class BoxStatus(Struct, frozen=True):
     table: Annotated[int, Meta(ge=2, le=MOST_TABLES)]
     reports: Annotated[tuple[Report, ...], Meta(max_length=MOST_RESULTS + 1)] = ()  # the live score is last
     standing: Name | None = None  # the revision that the box holds, or None if it has no pages to show it on
+    showing: Name = ""  # the label of its latest match to have kicked off
 
 
 class Orders(Struct, frozen=True):
@@ -89,6 +92,18 @@ class HostStanding(Struct, frozen=True):
     competition: Raw  # as the host's own API gives it
 
 
+class GameAtHost(Struct, frozen=True):
+    """How the host has one game. The label's home side comes first."""
+
+    label: Name
+    names: tuple[Name, Name]
+    table: Annotated[int, Meta(ge=0, le=MOST_TABLES)] = 0  # the one that it is called to, if any
+    score: tuple[Goals, Goals] | None = None  # of its result
+    shots: tuple[Goals, Goals] | None = None
+    forfeit: bool = False
+    voids: str = ""  # the titles of the later games that rest on that result
+
+
 class HostAnswer(Struct, frozen=True):
     """Without `orders`, it only hands the box a stamp to quote."""
 
@@ -101,6 +116,7 @@ class HostAnswer(Struct, frozen=True):
     refused: dict[str, str] = {}  # why, for those of them that were not taken
     standing: HostStanding | None = None
     begun: tuple[Count, Count] = (0, 0)  # the score of this table's game, if it has come from another
+    showing: GameAtHost | None = None
 
 
 def status_topic(host: str) -> str:

@@ -63,11 +63,11 @@ def _report(filed: Filed, played: Played) -> Report:
     """Its key and serial come from the journal alone, so a restart makes the same ones."""
     key = sha256(f"{filed.number} {filed.date} {played.label}".encode()).hexdigest()[:24]
     home, away = (names[:MOST_GOALS] for names in played.scorers)
-    shots = played.shots and _capped(played.shots)
-    return Report(played.label, key, filed.size, _capped(played.score), shots, played.over, (home, away))
+    shots = played.shots and capped(played.shots)
+    return Report(played.label, key, filed.size, capped(played.score), shots, played.over, (home, away))
 
 
-def _capped(goals: Pair) -> Pair:
+def capped(goals: Pair) -> Pair:
     return min(goals[0], MOST_GOALS), min(goals[1], MOST_GOALS)
 
 

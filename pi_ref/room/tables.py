@@ -89,6 +89,8 @@ class Room:
             self.organiser.take_report(table, report)
         if report.over:
             self._live.pop(label[:2], None)
+        elif was and was.table != table and was is self.live(was.table):
+            return  # the game has moved, and its new table is keeping the score
         elif label.fixture in self._ledger.progress(label.competition).fixtures:
             self._live[label[:2]] = LiveScore(table, label, report, self.results_so_far(label))
             self.changed()
