@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.helpers.boxes import boxes  # noqa: F401  (a fixture)
 from tests.helpers.rig import Rig
 from tests.helpers.sound import room  # noqa: F401  (a fixture)
 

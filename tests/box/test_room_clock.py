@@ -2,10 +2,6 @@
 
 import pytest
 
-from tests.helpers.boxes import boxes  # noqa: F401  (a fixture)
-
-# ruff: noqa: F811
-
 
 def together(boxes, script, phase, period):
     boxes[1].do(script)

@@ -31,6 +31,10 @@ def results(run):
     return [json.loads(line) for line in run.stdout.splitlines()]
 
 
+def kinds(rig, *wanted):
+    return [event for event in rig.events if event.kind in wanted]
+
+
 def spelled(value):
     if isinstance(value, list | tuple):
         return "-".join(map(spelled, value))

@@ -3,9 +3,6 @@
 from pi_ref.club import requests
 from pi_ref.club.teams import SavedTeam
 from pi_ref.club.views.competitions import CompetitionView
-from tests.helpers.boxes import boxes  # noqa: F401  (a fixture)
-
-# ruff: noqa: F811
 
 
 def test_renaming_an_entrant_does_not_call_their_game_again(boxes):
