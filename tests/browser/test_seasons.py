@@ -218,3 +218,23 @@ def test_records_take_a_season_or_dates_and_show_ratings(stadium):
     expect(teams).to_have_count(4)
     phone.locator("[name=until]").press_sequentially("02022002")
     expect(phone.locator(".past-body")).to_have_text("No match fits")
+
+
+def test_the_next_night_is_seeded_as_the_last_was_on_any_phone(stadium):
+    night(stadium, "One", "Cy, Bea, Ali")
+    for number, offered, chosen, seeds in (
+        (2, "season", "By rating", ["Ali", "Bea", "Cy"]),
+        (3, "rating", "As entered", ["Cy", "Ali", "Bea"]),
+        (4, "entered", "Drawn", None),
+        (5, "drawn", "Drawn", None),
+    ):
+        organiser = Organiser(stadium, at="new")
+        if number == 2:
+            organiser.tap("cup")
+        expect(organiser.page.locator("select[name=seeding]")).to_have_value(offered)
+        organiser.choose("seeding", chosen)
+        organiser.type("entrants", "Cy, Ali, Bea")
+        organiser.type("name", str(number))
+        organiser.tap("submit")
+        organiser.expect_tabs()
+        assert seeds in (None, [each["name"] for each in api(stadium, f"{ALL}/{number}")["entrants"]])

@@ -1,6 +1,5 @@
 // Setting up a competition, starting from the last one.
 
-import { stored } from "./asking.js";
 import box from "./box.js";
 import { h } from "./dom.js";
 import { chips, estimate, estimateSoon, listing } from "./estimating.js";
@@ -21,9 +20,7 @@ const changed = () => estimateSoon(plan);
 
 function plan() {
   const { name, entrants, kind, game } = page.draft;
-  const { seeding, ...rules } = page.chosen;
-  const order = seeding === "drawn" ? { drawn: true } : { seeding };
-  return { ...rules, ...order, name: name.trim() || usualName(), entrants, kind, game };
+  return { ...page.chosen, name: name.trim() || usualName(), entrants, kind, game };
 }
 
 function usualName() {
@@ -42,7 +39,9 @@ function firstDraft() {
   const came = entrants.filter((each) => !each.absent).map(({ name }) => name);
   // Groups of about four stay so, however many come.
   const groups = Math.abs(entrants.length / rules.groups - USUAL_GROUP) > 1 && kind === "groups" ? rules.groups : 0;
-  return { ...blank(), ...rules, ...listing(came), kind, game, groups, season: season ?? "", seeding: stored("seeding"), like: last.name };
+  // Only a night that could have been seeded by its season has said no to that.
+  const seeding = rules.seeding === "entered" && (!season || kind === "league") ? undefined : rules.seeding;
+  return { ...blank(), ...rules, ...listing(came), kind, game, groups, season: season ?? "", seeding, like: last.name };
 }
 
 function summary() {
@@ -71,11 +70,10 @@ function takeGame(game) {
 }
 
 function seedingList() {
-  const season = (read("/api/seasons") || []).find(({ name }) => name === page.chosen.season);
   const choices = [
     ["entered", word("as-entered")],
     ["drawn", word("at-random")],
-    ...worded("seeded-by", season ? ["season", "rating"] : ["rating"]),
+    ...worded("seeded-by", page.chosen.season ? ["season", "rating"] : ["rating"]),
   ];
   return select("seeding", word("drawn"), "season", choices, changed);
 }
@@ -126,10 +124,7 @@ export function planScreen() {
     await estimate(plan);
     page.busy = false;
     if (draft !== page.draft) return;
-    const { seeding } = page.chosen;
     change("/api/competitions", plan(), ({ number }) => {
-      // The box keeps the order, and not how it came about.
-      stored("seeding", ["drawn", "rating"].includes(seeding) ? seeding : null);
       unsent = null;
       form.become(number);
     });
