@@ -33,11 +33,12 @@ def names(count: int) -> str:
 
 def play(organiser: Organiser, number: int, chance: Random, but: int = 0) -> None:
     """All that can be played now, but for the last few."""
-    waiting = list(organiser.ledger.progress(number).playable())
+    progress = organiser.ledger.progress(number)
+    waiting = list(progress.playable.items())
     with organiser.changing(number, ()):
-        for fixture, sides in waiting[: len(waiting) - but]:
+        for name, sides in waiting[: len(waiting) - but]:
             result = Result(sides, (chance.randrange(5), chance.randrange(4)))
-            games.enter_result(organiser.ledger, number, fixture, result, organiser.today())
+            games.enter_result(organiser.ledger, number, progress.fixtures[name], result, organiser.today())
 
 
 def _league(ledger: Ledger) -> Organiser:

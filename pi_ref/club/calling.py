@@ -1,7 +1,7 @@
 """Who plays on which table next, and who referees."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from heapq import nlargest
 
 from msgspec.structs import replace
@@ -22,7 +22,7 @@ def call_up(
 
     `placed` fixtures go on the tables given, counted from 0, and take their entrants off any other.
     """
-    competition, waiting, lately = progress.competition, dict(waiting_games(progress)), latest_pairs(progress)
+    competition, waiting, lately = progress.competition, waiting_games(progress), latest_pairs(progress)
     tables: list[TableCall | None] = [None] * len(competition.tables)
     standing = [
         (at, call)
@@ -39,10 +39,11 @@ def call_up(
     return with_referees(tables, progress.present, lately)
 
 
-def waiting_games(progress: Progress) -> Iterator[tuple[str, Pair]]:
+def waiting_games(progress: Progress) -> Mapping[str, Pair]:
     """Those that could be played now, whether or not they are on a table. A plate's come last."""
-    absent = set(progress.competition.absent)
-    return ((fixture.id, pair) for fixture, pair in progress.playable() if absent.isdisjoint(pair))
+    if not (absent := set(progress.competition.absent)):
+        return progress.playable
+    return {name: pair for name, pair in progress.playable.items() if absent.isdisjoint(pair)}
 
 
 def latest_pairs(progress: Progress) -> list[Pair]:
@@ -56,7 +57,7 @@ def playing(tables: Sequence[TableCall | None]) -> set[TeamId]:
     return {who for call in tables if call for who in call.sides}
 
 
-def fill(tables: list[TableCall | None], waiting: dict[str, Pair], lately: list[Pair], now: int) -> None:
+def fill(tables: list[TableCall | None], waiting: Mapping[str, Pair], lately: list[Pair], now: int) -> None:
     """Least wanted is one who has this moment come off a table; then one who did so earlier, or referees."""
     cost = Counter(call.referee for call in tables if call)
     for at, sides in enumerate(lately):

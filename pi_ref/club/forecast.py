@@ -29,7 +29,7 @@ class Simulation:
     def __init__(self, progress: Progress, now: int) -> None:
         self.tables, self._present = list(progress.competition.tables), progress.present
         called = {call.fixture for call in self.tables if call}
-        waiting = (each for each in waiting_games(progress) if each[0] not in called)
+        waiting = (each for each in waiting_games(progress).items() if each[0] not in called)
         self.waiting: dict[str, Pair] = dict(islice(waiting, LOOKED_AT))
         self._lately, self._length = latest_pairs(progress), game_length(progress.competition.rules) // MS
         self.now, self._in_rounds = now, progress.competition.rules.in_rounds
@@ -64,7 +64,7 @@ def waits(progress: Progress, now: int) -> dict[TeamId, Wait]:
     if competition.running:
         found |= {who: Wait("now", call, True) for call in competition.tables if call for who in call.sides}
         opponents: dict[TeamId, set[TeamId]] = {who: set() for who in competition.entrants}
-        for home, away in (pair for _, pair in progress.playable()):
+        for home, away in progress.playable.values():
             opponents[home].add(away)
             opponents[away].add(home)
         first, in_order = _called_whichever_ends_first(progress, now), is_certain(progress)

@@ -86,7 +86,7 @@ class Ledger:
         self.listeners: list[Callable[[ChangedRows], object]] = []
         self._named: dict[tuple[TeamId | None, str], int] = {}  # teams, and each team's players
         self._played: dict[int, dict[str, tuple[int, ...]]] = defaultdict(dict)  # by competition and fixture
-        self._progress: dict[int, Progress] = {}
+        self._progress: dict[int, tuple[Progress, frozenset[str]]] = {}  # and the fixtures changed since
         self._before: dict[tuple[str, int], LedgerRow | None] | None = None
         for kind, table in TABLES.items():
             if kind is not GameRow:
@@ -130,7 +130,7 @@ class Ledger:
         """Puts other games on a competition's tables, without working out the rest of it again."""
         progress = self.progress(number).seated(tables)
         self.put(progress.competition, number)
-        self._progress[number] = progress
+        self._progress[number] = progress, frozenset()
 
     def find_team(self, name: str) -> TeamId | None:
         return self._named.get((None, name_key(name)))
@@ -143,9 +143,13 @@ class Ledger:
         return self.teams[team].name if team > 0 else ""
 
     def progress(self, number: int) -> Progress:
-        if number not in self._progress:
-            self._progress[number] = Progress(self.competitions[number], self._played[number], self.games)
-        return self._progress[number]
+        progress, changed = self._progress.get(number) or (None, ())
+        if changed or not progress:
+            progress = Progress(
+                self.competitions[number], self._played[number], self.games, progress, changed
+            )
+            self._progress[number] = progress, frozenset()
+        return progress
 
     def games_of(self, number: int, fixture: str) -> tuple[int, ...]:
         """Oldest first: a fixture may have been abandoned, replayed, or played by others."""
@@ -213,7 +217,8 @@ class Ledger:
             if row.competition:
                 others = [each for each in self.games_of(row.competition, row.fixture) if each != id_]
                 self._played[row.competition][row.fixture] = tuple(sorted(others + [id_] * present))
-                self._progress.pop(row.competition, None)
+                if known := self._progress.get(row.competition):
+                    self._progress[row.competition] = known[0], known[1] | {row.fixture}
         elif isinstance(row, Competition):
             self._progress.pop(id_, None)
         elif isinstance(row, TeamRow | PlayerRow) and row.name:

@@ -9,11 +9,12 @@ import msgspec
 from aiohttp import web
 
 from ..referee import Referee
+from ..room.schedule import room_of
 from ..rules.basics import SECOND
 from ..rules.events import Event
 from ..rules.match import ALREADY_COUNTED
 from .taps import Taps
-from .view import Json, news_of, view_of
+from .view import Json, moving_parts, news_of, view_of
 
 MOST_VIEWERS = 120
 MOST_REFEREES = 8
@@ -46,7 +47,9 @@ class Feed:
         self.viewers: list[Viewer] = []
         self._news: deque[Json] = deque(maxlen=20)
         self._by: set[str] = set()  # the remotes whose taps made that news, and "" for anything else
+        self._room, self._room_sent = room_of(referee.schedule), 0
         self._sent: object = None
+        self._view: Json = {}
         self._due: asyncio.TimerHandle | None = None
         self._recheck: asyncio.TimerHandle | None = None
 
@@ -59,7 +62,7 @@ class Feed:
                 self._by.add(self._taps.tapping)
 
     def update(self) -> None:
-        if self.viewers and self._changed():
+        if self.viewers and (self._changed() or self._room.revision != self._room_sent):
             self._publish_soon()
 
     async def beat(self) -> None:
@@ -124,11 +127,14 @@ class Feed:
         changed, news = self._changed(), list(self._news)
         by, self._by = sorted(self._by), set()
         self._news.clear()
-        self._sent = self._mark()
-        audience = [viewer for viewer in self.viewers if changed or not viewer.welcomed]
+        scored = self._room.revision != self._room_sent
+        self._sent, self._room_sent = self._mark(), self._room.revision
+        audience = [viewer for viewer in self.viewers if changed or scored or not viewer.welcomed]
         if not audience:
             return
-        view = view_of(referee) | {"revision": self._taps.revision, "news": news, "by": by}
+        only_scored = not changed and all(viewer.welcomed for viewer in audience)
+        self._view = self._view | moving_parts(referee) if only_scored else view_of(referee)
+        view = self._view | {"revision": self._taps.revision, "news": news, "by": by}
         message = b"data: " + msgspec.json.encode(view) + b"\n\n"
         for viewer in audience:
             viewer.welcomed = True

@@ -36,15 +36,14 @@ Json = dict[str, object]
 
 
 def view_of(referee: Referee) -> Json:
-    scene, match, words = referee.scene(), referee.match, referee.words
+    match, words = referee.match, referee.words
     setup, state = match.setup, match.state
     moments = timeline(match, words)
     pickable = set(_pickable(referee))
     calls = {stem: _outcome(referee, call) for stem, call in _candidates() if referee.allows(call)}
     following = what_follows(setup, state) if match.phase == "break" else None
     previous = referee.previous if "reopen" in calls else None
-    return {
-        "state": state_of(scene),
+    return moving_parts(referee) | {
         "language": words.language,
         "stage": commentary.stage(words, match),
         "guide": commentary.guide(words, match),
@@ -59,7 +58,6 @@ def view_of(referee: Referee) -> Json:
         "check": _check(referee),
         "armed": match.armed,
         "beams": referee.config.beams.fitted,
-        "rest": _rest(referee) / SECOND,
         "sides": [_side(referee, team, moments, pickable) for team in Team],
         "scorers": scorers_view(match, words),
         "settings": _settings(referee),
@@ -72,6 +70,14 @@ def view_of(referee: Referee) -> Json:
         "volume": referee.box.volume,
         "muted": referee.box.muted,
         "announcer": referee.box.announcer if voice.installed() else None,
+    }
+
+
+def moving_parts(referee: Referee) -> Json:
+    """Those that time or another table's goal can change. They cost far less than the others."""
+    return {
+        "state": state_of(referee.scene()),
+        "rest": _rest(referee) / SECOND,
         "competition": live_view(referee),
         "room": room_view(referee),
     }

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pi_ref.club import games, planning
-from pi_ref.club.formats.progress import Fixture
+from pi_ref.club.formats.progress import Fixture, Progress
 from pi_ref.club.formats.standings import standings
 from pi_ref.club.model import Result
 from pi_ref.club.requests import (
@@ -28,7 +28,7 @@ from pi_ref.club.teams import SavedTeam, described
 from pi_ref.names import read_names
 from pi_ref.refusals import Refused
 from pi_ref.rules.basics import MINUTE
-from tests.helpers.competitions import Night, a_club, declined
+from tests.helpers.competitions import Night, a_club, declined, playable
 
 EVERY_SIZE = range(2, 65)
 
@@ -113,9 +113,20 @@ def check_tables(night):
     referees = [call.referee for call in calls if call.referee is not None]
     assert len({*playing, *referees}) == len(playing) + len(referees)
     assert not {*playing, *referees} & set(competition.withdrawn)
-    waiting = {fixture.id: pair for fixture, pair in progress.playable()}
+    waiting = progress.playable
     assert all(waiting[call.fixture] == call.sides for call in calls)
     assert calls or not waiting
+
+
+def check_kept_progress(night):
+    """What was carried over from change to change is what a restart would work out."""
+    kept, ledger = night.progress, night.ledger
+    played = {name: ledger.games_of(night.number, name) for name in kept.fixtures}
+    fresh = Progress(night.competition, played, ledger.games)
+    assert list(kept.fixtures.items()) == list(fresh.fixtures.items()) and kept.groups == fresh.groups
+    assert list(kept.playable.items()) == [
+        (name, each.pair) for name, each in fresh.fixtures.items() if each.pair and not each.result
+    ]
 
 
 def any_result(fixture, chance):
@@ -147,6 +158,7 @@ def play_out(night, chance):
     mishaps = 8
     while not night.progress.finished or mishaps:
         check_tables(night)
+        check_kept_progress(night)
         before = night.progress
         calls = [call for call in night.competition.tables if call]
         if mishaps and (before.finished or chance.random() < 0.3):
@@ -159,7 +171,7 @@ def play_out(night, chance):
             lost = {each.id for each in before.played()} - {each.id for each in night.progress.played()}
             asked = {name for name in voided if before.fixtures[name].game}
             assert asked == lost - {change.fixture if isinstance(change, ClearResult) else None}
-        elif len(waiting := list(before.playable())) > 30:  # in one go, or a large league would take seconds
+        elif len(waiting := playable(before)) > 30:  # in one go, or a large league would take seconds
             with night.organiser.changing(night.number, ()):
                 for fixture, pair in chance.sample(waiting, len(waiting) - 20):
                     games.enter_result(
@@ -228,7 +240,7 @@ def test_nobody_is_called_twice_running_while_a_game_between_others_could_be_pla
         now = [call for call in night.competition.tables if call]
         busy = {*ended.sides, *(who for call in now for who in call.sides)}
         if any(set(ended.sides) & set(call.sides) for call in now):
-            assert not any(busy.isdisjoint(pair) for _, pair in night.progress.playable())
+            assert not any(busy.isdisjoint(pair) for pair in night.progress.playable.values())
         assert {each.fixture for each in calls} - {each.fixture for each in now} == {ended.fixture}
 
 
@@ -263,7 +275,7 @@ def test_a_late_entrant_changes_no_result_and_meets_everyone():
     night.play("A 2-0 B; C 1-1 D")
     night.do(Enter(" Zoé "))
     assert night.table() == [(1, "A", 2), (2, "C", 1), (2, "D", 1), (4, "Zoé", 0), (5, "B", 0)]
-    assert sum(5 in pair for _, pair in night.progress.playable()) == 4
+    assert sum(5 in pair for pair in night.progress.playable.values()) == 4
     assert declined(lambda: night.do(Enter("ZOÉ"))) == "name-taken"
 
 
@@ -390,3 +402,13 @@ def test_a_draw_shuffles_the_seeds():
 def test_the_estimate_counts_turns_of_the_tables(size, plan, turns):
     night = Night(size, half=300, interval=60, **plan)
     assert planning.time_left(night.progress) == turns * (5 + 1 + 5 + 3) * MINUTE
+
+
+def test_a_view_tells_of_the_moment_it_was_made_whatever_happens_while_it_is_worded():
+    night = Night(4, tables=2, season="Winter")
+    night.play("P1 2-1 P2")
+    view, before = night.view, (night.view.standing(), night.view.waits(0))
+    night.play("P3 1-0 P4")
+    night.organiser.save_team(SavedTeam("Reds", "red"), "P1")
+    assert (view.standing(), view.waits(0)) == before
+    assert night.table()[0][1] == "Reds"

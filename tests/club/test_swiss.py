@@ -25,7 +25,7 @@ from pi_ref.club.requests import (
 )
 from pi_ref.refusals import Refused
 from tests.helpers.club_api import ALL, ONE, read, send
-from tests.helpers.competitions import Night, declined
+from tests.helpers.competitions import Night, declined, playable
 from tests.helpers.served import on_a_loop, served
 
 
@@ -79,7 +79,7 @@ def play_out(night, chance):
     while not night.progress.finished:
         before, rounds = night.progress, night.competition.rounds
         begun = max((each.round for each in before.played() if not each.knock_out), default=0)
-        waiting, name = list(before.playable()), night.name(chance.choice(night.competition.entrants))
+        waiting, name = playable(before), night.name(chance.choice(night.competition.entrants))
         if mishaps and chance.random() < 0.2:
             mishaps -= 1
             played = [each.id for each in before.played() if not each.knock_out] or ["1v1"]

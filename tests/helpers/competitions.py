@@ -30,6 +30,10 @@ def _clock(seconds):
     return seconds // 3600 % 24, seconds // 60 % 60, seconds % 60
 
 
+def playable(progress):
+    return [(progress.fixtures[name], pair) for name, pair in progress.playable.items()]
+
+
 class Night:
     """One competition, in which entrants P1, P2... have the ids 1, 2... if the club is new."""
 
@@ -79,7 +83,7 @@ class Night:
 
     def play_by_seeds(self, until=lambda fixture: False):
         """The lower id wins each game, until one comes up that is not wanted."""
-        while ties := [each for each in self.progress.playable() if not until(each[0])]:
+        while ties := [each for each in playable(self.progress) if not until(each[0])]:
             self.do(*(SetResult(tie.id, (int(home < away), int(away < home))) for tie, (home, away) in ties))
 
     def name(self, who):

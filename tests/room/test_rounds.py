@@ -145,8 +145,8 @@ def test_a_game_keeps_the_clock_when_it_is_moved_and_a_late_one_waits(night):
     assert tables(box)[3:] == [None, None]
     ask(box, CallToTable(tables(box)[1], 4))
     busy = {who for call in room(box).calls if call for who in call.sides}
-    late = next(each for each, pair in organiser(box).ledger.progress(1).playable() if busy.isdisjoint(pair))
-    ask(box, CallToTable(late.id, 5))
+    playable = organiser(box).ledger.progress(1).playable
+    ask(box, CallToTable(next(name for name, pair in playable.items() if busy.isdisjoint(pair)), 5))
     assert (clock(box, 4), clock(box, 5)) == (("playing", 2, 290), ("ready", 0, 300))
     box.do("wait 295 #= phase=over; whistle #= phase=over; wait 10")
     assert (clock(box, 4), clock(box, 5)) == (("over", 2, 0), ("playing", 1, 290))

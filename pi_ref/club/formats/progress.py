@@ -1,15 +1,14 @@
 """Where a competition stands: its fixtures, tables, brackets and champion, all from its games."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ..model import NOBODY, Competition, GameRow, Pair, Result, Rules, ShootOut, TableCall, TeamId
 from . import pairings
-from .pairings import Meeting
 from .standings import Row, Scoreline, standings, swiss_standings
 
 Stage = Literal[
@@ -84,22 +83,35 @@ Bracket = list[list[Fixture | Place]]  # by round; one who has a bye stands alon
 
 class Progress:
     def __init__(
-        self, competition: Competition, played: Mapping[str, Sequence[int]], games: Mapping[int, GameRow]
+        self,
+        competition: Competition,
+        played: Mapping[str, Sequence[int]],
+        games: Mapping[int, GameRow],
+        earlier: "Progress | None" = None,
+        changed: Iterable[str] = (),
     ) -> None:
-        """`played` has the ids of each fixture's games. Both mappings are read now, and never again."""
+        """`played` has the ids of each fixture's games. Both mappings are read now, and never again.
+
+        A league has thousands of fixtures, so all but the `changed` ones can be taken from `earlier`.
+        """
         self.competition, self._played, self._games = competition, played, games
-        self.fixtures: dict[str, Fixture] = {}  # in the order they are meant to be played
         self.groups: list[Group] = []
         self.bracket: Bracket = []
         self.plate: Bracket = []
         self._gone = {NOBODY, *competition.withdrawn}
         self._left_groups = self._gone.difference(competition.kept_places)
         rules, entrants = competition.rules, competition.entrants
+        known = earlier._group_games if earlier else {}
+        anew = (known[name] for name in changed if name in known) if earlier else self._meetings()
+        self._group_games: dict[str, Fixture] = known | {each.id: self._group_game(each) for each in anew}
+        self.fixtures = self._group_games.copy()  # in the order they are meant to be played
+        unplayed = {name: each.sides for name, each in self.fixtures.items() if not each.result}
+        self.playable = cast(dict[str, Pair], unplayed)  # with no result, and both entrants known
         if rules.kind == "cup":
             self._winner = self._knock_out(self.bracket, pairings.seeded(entrants))
             beaten = self._first_beaten()
         else:
-            self._group_stage()
+            self.groups = [self._group(letter, members) for letter, members in self._members().items()]
             places = pairings.after_groups(len(self.groups), self.through)
             qualifiers = [place and self.groups[place[0]].placed(place[1]) for place in places]
             self._winner = self._knock_out(self.bracket, qualifiers)
@@ -150,56 +162,62 @@ class Progress:
         other.competition = replace(self.competition, tables=tables)
         return other
 
-    def playable(self) -> Iterator[tuple[Fixture, Pair]]:
-        """Those with no result and both entrants known."""
-        for fixture in self.fixtures.values():
-            if not fixture.result and (pair := fixture.pair):
-                yield fixture, pair
-
     def played(self) -> list[Fixture]:
         """Those that a game has decided, latest first. A leaver's forfeits are not among them."""
         decided = (fixture for fixture in self.fixtures.values() if fixture.game)
         return sorted(decided, key=lambda fixture: fixture.order, reverse=True)
 
-    def _add(self, fixture: Fixture, pair: Pair | None, gone: Collection[TeamId]) -> Fixture:
-        self.fixtures[fixture.id] = fixture
-        if pair:
-            for id_ in self._played.get(fixture.id, ()):
-                game = self._games[id_]
-                result = game.result.with_home(pair[0])
-                undecided = fixture.knock_out and result.winning_side is None and not result.forfeit
-                if result.counts and result.sides == pair and not undecided:
-                    fixture.result, fixture.game, fixture.order = result, id_, game.order
-            if not fixture.game and (pair[0] in gone or pair[1] in gone):
-                fixture.result = forfeit(pair, gone, self.competition.rules)
+    def _decided(self, fixture: Fixture, pair: Pair, gone: Collection[TeamId]) -> Fixture:
+        for id_ in self._played.get(fixture.id, ()):
+            game = self._games[id_]
+            result = game.result.with_home(pair[0])
+            undecided = fixture.knock_out and result.winning_side is None and not result.forfeit
+            if result.counts and result.sides == pair and not undecided:
+                fixture.result, fixture.game, fixture.order = result, id_, game.order
+        if not fixture.game and (pair[0] in gone or pair[1] in gone):
+            fixture.result = forfeit(pair, gone, self.competition.rules)
         return fixture
 
-    def _group_stage(self) -> None:
+    def _members(self) -> dict[str, tuple[TeamId, ...]]:
+        """By each group's letter. A league or a Swiss is one group, with none."""
+        entrants, rules = self.competition.entrants, self.competition.rules
+        if rules.kind != "groups":
+            return {} if rules.kind == "cup" else {"": entrants}
+        dealt = enumerate(pairings.groups_of(len(entrants), rules.groups))
+        return {chr(ord("A") + at): tuple(entrants[seed] for seed in seeds) for at, seeds in dealt}
+
+    def _meetings(self) -> list[Fixture]:
         competition, rules = self.competition, self.competition.rules
         if rules.kind == "swiss":
-            meetings = pairings.as_drawn(competition.entrants, (each.pairs for each in competition.rounds))
-            self.groups.append(self._group("", competition.entrants, meetings))
-            return
-        for index, seeds in enumerate(pairings.groups_of(len(competition.entrants), rules.groups)):
-            members = tuple(competition.entrants[seed] for seed in seeds)
-            letter = chr(ord("A") + index) if rules.kind == "groups" else ""
-            self.groups.append(self._group(letter, members, pairings.meetings(seeds, members, rules.legs)))
-        if rules.groups > 1:
-            self.fixtures = dict(sorted(self.fixtures.items(), key=lambda item: item[1].round))
+            drawn = pairings.as_drawn(competition.entrants, (each.pairs for each in competition.rounds))
+            return [Fixture(name, "swiss", number, pair) for number, name, pair in drawn]
+        fixtures = [
+            Fixture(name, "group" if letter else "league", number, pair, letter)
+            for letter, members in self._members().items()
+            for number, name, pair in pairings.meetings(
+                tuple(map(competition.entrants.index, members)), members, rules.legs
+            )
+        ]
+        return sorted(fixtures, key=lambda fixture: fixture.round)
 
-    def _group(self, letter: str, members: tuple[TeamId, ...], meetings: list[Meeting]) -> Group:
+    def _group_game(self, meeting: Fixture) -> Fixture:
+        pair = cast(Pair, meeting.sides)
+        fixture = Fixture(meeting.id, meeting.stage, meeting.round, pair, meeting.group)
+        self._decided(fixture, pair, self._left_groups)
+        if not fixture.result and self.competition.kept_places and self._gone.intersection(pair):
+            fixture.result = forfeit(pair, self._gone, self.competition.rules)
+        return fixture
+
+    def _group(self, letter: str, members: tuple[TeamId, ...]) -> Group:
         competition, rules = self.competition, self.competition.rules
-        stage: Stage = "group" if letter else "swiss" if rules.kind == "swiss" else "league"
+        results = [each.result for each in self._group_games.values() if each.group == letter]
         games: list[Scoreline[TeamId]] = []
         unplayed: list[Pair] = []
-        for number, name, pair in meetings:
-            fixture = self._add(Fixture(name, stage, number, pair, letter), pair, self._left_groups)
-            if not fixture.result and competition.kept_places and self._gone.intersection(pair):
-                fixture.result = forfeit(pair, self._gone, rules)
-            if (result := fixture.result) and result.forfeit and result.winning_side is None:
-                unplayed.append(pair)
-            elif result:
-                games.append(pair + result.score)
+        for result in filter(None, results):
+            if result.forfeit and result.winning_side is None:
+                unplayed.append(result.sides)
+            else:
+                games.append(result.sides + result.score)
         extra = [(each.team, each.points) for each in competition.adjustments if each.team in members]
         if rules.kind == "swiss":
             extra += [(each.bye, rules.points[0]) for each in competition.rounds if each.bye]
@@ -209,7 +227,7 @@ class Progress:
         # A leaver can still win a title outright, but takes no place in a knock-out or a shoot-out.
         title = not letter and self.through == 1 and rows[0].place != rows[1].place
         contenders = [row for row in rows if title or row.who not in self._left_groups]
-        if len(games) + len(unplayed) < len(meetings) or self.rounds_to_draw > 0:
+        if len(games) + len(unplayed) < len(results) or self.rounds_to_draw > 0:
             return Group(letter, rows, contenders, False, [], ())
         return Group(letter, rows, contenders, True, *self._shoot_out(rows, contenders))
 
@@ -270,7 +288,10 @@ class Progress:
         if set(fixture.sides) <= gone and fixture.round > 2:
             # One of two leavers may have gone through against the other, and played on before leaving.
             gone = gone - self._played_after(fixture)
-        return self._add(fixture, fixture.pair, gone)
+        self.fixtures[fixture.id] = fixture
+        if (pair := fixture.pair) and not self._decided(fixture, pair, gone).result:
+            self.playable[fixture.id] = pair
+        return fixture
 
     def _played_after(self, fixture: Fixture) -> set[TeamId]:
         later = tuple(PLATE * fixture.plate + stage for size, stage in ROUNDS.items() if size < fixture.round)

@@ -32,7 +32,7 @@ def most_rounds(entrants: int) -> int:
 
 def field_of(progress: Progress) -> DrawInput | None:
     """None unless a round is due to be drawn."""
-    if progress.rounds_to_draw <= 0 or any(progress.playable()):
+    if progress.rounds_to_draw <= 0 or progress.playable:
         return None
     present, rounds = progress.present, progress.competition.rounds
     points = {row.who: row.points for row in progress.groups[0].rows}
