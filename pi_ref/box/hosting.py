@@ -18,6 +18,7 @@ from ..devices.club_link import ClubLink
 from ..referee import Referee
 from ..refusals import Refused
 from ..room import messages
+from ..room.at_host import game_at_host
 from ..room.messages import (
     AWAY,
     BoxStatus,
@@ -174,7 +175,8 @@ class Hosting:
         wanted = self._standing if box.wants_standing and self._standing.revision != status.standing else None
         live, label = self._room.live(status.table), self._room.label(status.table)
         begun = live.seen_by(label)[0] if live and label and live.table != status.table else (0, 0)
-        return HostAnswer(1, stamp, status.stamp, orders, clock, saved, box.refused, wanted, begun)
+        showing = game_at_host(self._room, status.showing, self._referee.words)
+        return HostAnswer(1, stamp, status.stamp, orders, clock, saved, box.refused, wanted, begun, showing)
 
     def _orders_for(self, table: int) -> Orders:
         referee = self._referee
