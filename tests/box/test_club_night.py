@@ -24,7 +24,7 @@ def mosquitto():
 
 @pytest.mark.slow
 def test_a_swiss_night_outlasts_kills_of_the_broker_the_host_and_a_box(tmp_path):
-    with Night(tmp_path, seed=1, rounds=2, kills=3) as night:
+    with Night(tmp_path, seed=1, rounds=2, kills=3, whistled=1) as night:
         night.play()
     assert night.killed == {"broker": 1, "host": 1, "box": 1}
 

@@ -2,6 +2,7 @@
 
 Each pair's score is fixed beforehand, so the right table is known whatever is killed. Each box has a thread
 that does what its players would: it looks at the box, and makes the next call towards that score.
+In rounds, only the host's players kick off, so the night stalls if a box does not follow.
 """
 
 import json
@@ -12,6 +13,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from http.client import HTTPException
+from math import inf
 from random import Random
 from urllib.request import Request, urlopen
 
@@ -24,6 +26,7 @@ PIN = "888888"
 NAMES = ["Ali", "Zoé", "Marie", "Sam", "Inès", "Noé", "Tom", "Léa", "Max", "Uma"]
 BOXES, PHONE = (1, 2, 3, 4), 5
 PATIENCE = 120  # for the night to move on
+HESITATION = 3  # in rounds, before a table's players work a clock that has not followed the host's
 NIGHT = "/api/competitions/1"
 
 
@@ -79,8 +82,11 @@ class Box:
 
 
 class Night(ExitStack):
-    def __init__(self, folder, seed, rounds, kills):
+    def __init__(self, folder, seed, rounds, kills, whistled):
+        """The first `whistled` rounds are played on one whistle, and the rest as tables come free."""
         super().__init__()
+        self.whistled, self.in_rounds = whistled, whistled > 0
+        self.scored, self.settled, self.full_time = set(), set(), {}
         self.seed, self.rounds, self.kills = seed, rounds, kills
         self.games = rounds * len(NAMES) // 2
         self.broker = LocalBroker(folder)
@@ -104,6 +110,7 @@ class Night(ExitStack):
             "kind": "swiss",
             "rounds": self.rounds,
             "tables": 5,
+            "in_rounds": self.in_rounds,
         }
         until(lambda: ask(self.host.port, "/api/state"), "the host")
         assert ask(self.host.port, "/api/competitions", plan)["saved"]
@@ -162,6 +169,7 @@ class Night(ExitStack):
         return self.games * (self.killed.total() + 1) / (self.kills + 1)
 
     def _may_end(self, teams):
+        """In rounds it paces the host's five whistles, in place of the five games."""
         if len(self.ended) < self._allowed():
             self.ended.add(frozenset(teams))
         return frozenset(teams) in self.ended
@@ -188,41 +196,97 @@ class Night(ExitStack):
         state, _ = box.do("wait 0")
         phase, teams, score = state["phase"], state["teams"], state["score"]
         wanted = self.score_of(teams)
-        if phase == "ready":
+        if phase == "playing" and score == wanted:
+            self.scored.add(frozenset(teams))
+        if phase == "playing" and score != wanted:
+            box.do(f"adjust {'home' if score[0] < wanted[0] else 'away'} +1")
+        elif phase == "over" and score != wanted:
+            time.sleep(chance.random())
+            box.do("undo")
+        elif phase == "over" and tuple(teams) not in thought_over:
+            thought_over.add(tuple(teams))
+            if chance.random() < 0.5:
+                # A game that is in play again would call its players off their next, if that had begun.
+                self.undos[box.table] += 1
+                box.do("undo" if self.last_round or self.in_rounds else "adjust away +1")
+        elif self.in_rounds:
+            if phase == "over":
+                self.settled.add(frozenset(teams))
+            self._whistle_for_all(state) if box is self.host else self._follow_the_host(box, state)
+        elif phase == "ready":
             self.busy.discard(box.table)
             if box.do("fixture")[1]:
                 self.busy.add(box.table)
                 box.do("whistle")
         elif phase in ("paused", "break"):
             box.do("whistle")
-        elif phase == "playing" and score != wanted:
-            box.do(f"adjust {'home' if score[0] < wanted[0] else 'away'} +1")
         elif phase == "playing":
             if state["period"] == 1 or self._may_end(teams):
                 box.do("end-period")
-        elif score != wanted:
-            time.sleep(chance.random())
-            box.do("undo")
-        elif tuple(teams) not in thought_over:
-            thought_over.add(tuple(teams))
-            if chance.random() < 0.5:
-                # In an earlier round, a game that is in play again would call its players off their next.
-                self.undos[box.table] += 1
-                box.do("undo" if self.last_round else "adjust away +1")
         elif box.do("whistle")[1]:
             self.busy.add(box.table)
         else:
             self.busy.discard(box.table)
 
+    def _whistle_for_all(self, state):
+        host, phase, teams = self.host, state["phase"], state["teams"]
+        games = ask(host.port, f"{NIGHT}/fixtures") or []
+        waiting = [frozenset(game["teams"]) for game in games if not game["score"]]
+        if phase in ("ready", "over"):
+            played = [game for game in games if frozenset(game["teams"]) in self.full_time]
+            if not games or not all(map(self._is_settled, played)):
+                return
+            if len(played) == self.whistled * len(NAMES) // 2:
+                answer = ask(host.port, NIGHT, {"do": "adjust", "in_rounds": False})
+                self.in_rounds = not (answer and answer["saved"])
+            elif waiting and self._may_end([*waiting, "kick-off"]):
+                host.do("whistle")
+        elif phase == "paused":
+            host.do("whistle")
+        elif phase == "break":
+            if self._may_end([*teams, "second half"]):
+                host.do("whistle")
+        elif state["period"] == 1:
+            if frozenset([*teams, "pause"]) not in self.ended:
+                if self._may_end([*teams, "pause"]):
+                    host.do("whistle")
+                    time.sleep(0.3)
+            elif self._may_end([*teams, "half-time"]):
+                host.do("end-period")
+        elif frozenset(teams) in self.full_time:
+            host.do("end-period")
+        elif waiting and self.scored.issuperset(waiting) and self._may_end(teams):
+            self.full_time |= dict.fromkeys(waiting, time.monotonic())
+            host.do("end-period")
+
+    def _is_settled(self, game):
+        return frozenset(game["teams"]) in self.settled and game["score"] == self.score_of(game["teams"])
+
+    def _follow_the_host(self, box, state):
+        """A box that was down or cut off may have missed a whistle. Its own clock would take too long."""
+        phase, pair = state["phase"], frozenset(state["teams"])
+        if phase in ("ready", "over"):
+            return
+        if time.monotonic() > self.full_time.get(pair, inf) + HESITATION:
+            box.do("end-period" if phase == "playing" else "whistle")
+        elif phase != "playing" and pair not in self.scored:
+            self.over.wait(HESITATION)
+            if box.do("wait 0")[0]["phase"] == phase:
+                box.do("whistle")
+
     def _phone(self, secret):
         while not self.over.wait(0.2):
-            game = (ask(self.host.port, "/api/table", secret=secret) or {}).get("game")
-            if game:
+            view = ask(self.host.port, "/api/table", secret=secret) or {}
+            if (game := view.get("game")) and (view["clock"] or {}).get("phase") != "ready":
+                pair = frozenset(game["teams"])
+                self.scored.add(pair)
+                self.settled.add(pair)
                 score = self.score_of(game["teams"])
                 taps = [[f"t{row}{n}", row, n + 1, False] for row in (0, 1) for n in range(score[row])]
-                ending = {"score": score} if self._may_end(game["teams"]) else None
+                over = pair in self.full_time if view["clock"] else self._may_end(pair)
+                ending = {"score": score} if over else None
                 update = {"game": game["id"], "sheet": {"taps": taps}, "send": ending}
-                self.by_phone |= {frozenset(game["teams"])} if ending else set()
+                self.by_phone |= {pair} if ending else set()
                 ask(self.host.port, "/api/table", update, secret)
 
     def _check(self, secret):

@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 
 from tests.helpers.killed_club import Night
 
+ROUNDS = 4
+
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
@@ -19,11 +21,13 @@ def main():
     args = parser.parse_args()
     os.environ["SDL_AUDIODRIVER"] = "dummy"
     for seed in range(args.seed, args.seed + args.nights):
-        with TemporaryDirectory() as folder, Night(Path(folder), seed, 4, args.kills) as night:
+        whistled = (0, ROUNDS, ROUNDS // 2)[seed % 3]
+        with TemporaryDirectory() as folder, Night(Path(folder), seed, ROUNDS, args.kills, whistled) as night:
             night.play()
         kills = ", ".join(f"{count} of the {victim}" for victim, count in sorted(night.killed.items()))
         print(
-            f"Night {seed}: {night.games} games and {night.undos.total()} undos, all right. Kills: {kills}.",
+            f"Night {seed}: {night.games} games, {whistled} of {ROUNDS} rounds on one whistle, "
+            f"{night.undos.total()} undos, all right. Kills: {kills}.",
             flush=True,
         )
 
