@@ -29,7 +29,7 @@ class RoomSchedule(ClubSchedule):
 
     @property
     def revision(self) -> int:
-        return self.room.revision
+        return self.room.plan_revision
 
     def decide(self, match: Match, call: Call, usual: Mapping[Game, Settings]) -> Change:
         """A whistle that is the round's leaves the match alone. The timekeeper hears it as news."""

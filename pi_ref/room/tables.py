@@ -40,6 +40,7 @@ class Room:
         self.organiser, self._ledger = organiser, organiser.ledger
         self.listeners: list[Callable[[], object]] = []
         self.revision = 0
+        self.plan_revision = 0  # as `revision`, but a live score leaves it alone
         self.round_clock: RoundClock | None = None  # None unless a competition is being played in rounds
         self._live: dict[tuple[int, str], LiveScore] = {}  # by fixture, so that a score moves with its game
         self.finished: dict[int, Label] = {}  # the game that last left each table with a result
@@ -93,7 +94,7 @@ class Room:
             return  # the game has moved, and its new table is keeping the score
         elif label.fixture in self._ledger.progress(label.competition).fixtures:
             self._live[label[:2]] = LiveScore(table, label, report, self.results_so_far(label))
-            self.changed()
+            self._tell()
 
     def abandon(self, table: int, keys: Container[str]) -> None:
         """Forgets the score of the game on this table, if its report has one of these keys.
@@ -137,6 +138,10 @@ class Room:
         return result.with_home(label.sides[0]) if result and {*result.sides} == {*label.sides} else None
 
     def changed(self) -> None:
+        self.plan_revision += 1
+        self._tell()
+
+    def _tell(self) -> None:
         self.revision += 1
         for listener in tuple(self.listeners):
             listener()
