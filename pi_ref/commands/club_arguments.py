@@ -82,7 +82,10 @@ def _add_competitions(command: Command) -> None:
     table = command("table", "work out the standings from files of results", data=False)
     table.add_argument("files", type=Path, nargs="+", metavar="FILE", help="CSV or xlsx")
     table.add_argument(
-        "--ties", choices=get_args(Ties), default="head-to-head", help="what comes after points"
+        "--ties",
+        choices=(*get_args(Ties), "buchholz"),
+        default="head-to-head",
+        help="what comes after points",
     )
     table.add_argument("--points", default="3,1,0", metavar="3,1,0", help="for a win, a draw and a loss")
     form = table.add_mutually_exclusive_group()

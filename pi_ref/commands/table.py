@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from .. import config
 from ..club.files.results import read_results
-from ..club.formats.standings import Points, standings
+from ..club.formats.standings import Points, standings, swiss_standings
 from ..club.views.export import csv_text
 from ..club.views.standings import COLUMNS, as_text, figures
 from ..parsing.text import Unreadable
@@ -14,7 +14,10 @@ from ..views.words import Words
 def main(args: Namespace) -> int:
     points = _points(args.points)
     names, games, unplayed, extra = read_results(args.files)
-    rows = standings(names, games, args.ties, points, unplayed, extra)
+    if swiss := args.ties == "buchholz":
+        rows = swiss_standings(names, games, points, unplayed, extra)
+    else:
+        rows = standings(names, games, args.ties, points, unplayed, extra)
     table = [figures(row, row.who) for row in rows]
     if args.json:
         print(json.dumps(table, indent=2))
@@ -22,7 +25,7 @@ def main(args: Namespace) -> int:
         print(csv_text(COLUMNS, (list(row.values()) for row in table)), end="")
     else:
         words = Words(config.load(config.find(args.config)).language)
-        print(as_text(rows, [row.who for row in rows], words))
+        print(as_text(rows, [row.who for row in rows], words, swiss))
     return 0
 
 

@@ -337,8 +337,10 @@ def test_the_box_s_own_exports_read_back_once_each_and_without_a_warning(tmp_pat
     assert not caplog.messages
 
 
-@pytest.mark.parametrize(("kind", "language"), [("league", "en"), ("swiss", "fr")])
-def test_a_competition_s_export_gives_the_box_s_own_figures(tmp_path, saved, kind, language):
+@pytest.mark.parametrize(
+    ("kind", "ties", "language"), [("league", "head-to-head", "en"), ("swiss", "buchholz", "fr")]
+)
+def test_a_competition_s_export_gives_the_box_s_own_figures(tmp_path, saved, kind, ties, language):
     night = Night("-Ali, Bea, Cy, Di, Ed, Flo, Gus", kind=kind)
     night.do(NeitherCame(next(iter(night.progress.fixtures))), Withdraw("Bea"), Withdraw("Flo"))
     night.do(AdjustPoints("-Ali", -2, "Late, 1-0 down"), AdjustPoints("Cy", 1, "void"))
@@ -347,7 +349,9 @@ def test_a_competition_s_export_gives_the_box_s_own_figures(tmp_path, saved, kin
     own = [{key: row[key] for key in COLUMNS} for row in view.standing()["groups"][0]["rows"]]
     text = export.csv_text(competition_export.GAME_COLUMNS, competition_export.game_rows(view))
     for path in (saved(text), saved(competition_export.as_workbook(view), "night.xlsx")):
-        run = pi_ref("table", path, "--json")
-        read = json.loads(run.stdout)
-        assert not run.stderr and sorted(read, key=str) == sorted(own, key=str)
-        assert read == own or kind == "swiss"  # which has a tie-break of its own
+        run = pi_ref("table", path, "--ties", ties, "--json")
+        assert (json.loads(run.stdout), run.stderr) == (own, "")
+    table = pi_ref(
+        "table", path, "--ties", ties, "--config", saved(f'language = "{language}"', "a.toml")
+    ).stdout
+    assert table in competition_export.as_text(view) and ("Bh" in table) == (kind == "swiss")

@@ -23,8 +23,9 @@ def as_text(view: CompetitionView) -> str:
     parts = [summary_line(view.summary(), words).lstrip()]
     for group in view.progress.groups:
         title = words.say("competition", "group", group=group.letter) + "\n" if group.letter else ""
+        names = [ledger.name_of(row.who) for row in group.rows]
         parts.append(
-            title + standings.as_text(group.rows, [ledger.name_of(row.who) for row in group.rows], words)
+            title + standings.as_text(group.rows, names, words, view.competition.rules.kind == "swiss")
         )
     parts.append("\n".join(f"{points:>+4}  {name}: {why}" for name, points, why in _extra_points(view)))
     games = list(map(view.game, view.progress.fixtures.values()))
@@ -51,13 +52,15 @@ def as_workbook(view: CompetitionView) -> bytes:
     from ..files.xlsx import workbook  # only now: it is slow to import
 
     ledger, competition = view.ledger, view.competition
+    swiss = competition.rules.kind == "swiss"
     table: list[Cells] = [
         (group.letter or None, row.place, *standings.figures(row, ledger.name_of(row.who)).values())
+        + (row.opponents,) * swiss
         for group in view.progress.groups
         for row in group.rows
     ]
     found: dict[str, list[Cells]] = {
-        "tab-table": [("group", "place", *standings.COLUMNS), *table],
+        "tab-table": [("group", "place", *standings.COLUMNS, *["buchholz"] * swiss), *table],
         "tab-games": [GAME_COLUMNS, *game_rows(view)],
         "top-scorers": [("name", "team", "goals"), *(tuple(each.values()) for each in view.scorers())],
         "adjustments": [("name", "points", "reason"), *_extra_points(view)],

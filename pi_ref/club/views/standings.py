@@ -21,15 +21,16 @@ def places(rows: Sequence[Row[Any]]) -> list[str]:
     return [f"{place}=" if taken.count(place) > 1 else str(place) for place in taken]
 
 
-def as_text(rows: Sequence[Row[Any]], names: Sequence[str], words: Words) -> str:
-    heading = [words.get("competition", f"column-{key}") for key in (*COLUMNS[1:-1], "difference", "points")]
+def as_text(rows: Sequence[Row[Any]], names: Sequence[str], words: Words, swiss: bool = False) -> str:
+    columns = (*COLUMNS[1:-1], *["buchholz"] * swiss, "difference", "points")
+    heading = [words.get("competition", f"column-{key}") for key in columns]
     widest = max(map(_width, names), default=0)
     lines = [" " * (5 + widest) + "".join(f"{title:>5}" for title in heading)]
     for place, name, row in zip(places(rows), names, rows, strict=True):
         difference = f"{row.difference:+}" if row.difference else "0"
-        numbers = (row.played, row.won, row.drawn, row.lost, row.scored, row.conceded, difference, row.points)
+        cells = figures(row, name) | {"buchholz": row.opponents, "difference": difference}
         padding = " " * (widest - _width(name))
-        lines.append(f"{place:<5}{name}{padding}" + "".join(f" {number:>4}" for number in numbers))
+        lines.append(f"{place:<5}{name}{padding}" + "".join(f" {cells[key]:>4}" for key in columns))
     return "\n".join(lines)
 
 
