@@ -1,6 +1,6 @@
 """Teams and their players: finding them by name, saving them, and renaming them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from difflib import SequenceMatcher
 
 from msgspec import Struct
@@ -10,7 +10,7 @@ from ..names import read_name, require_distinct, sort_key, tidy
 from ..refusals import Refused
 from ..rules.sides import COLOURS
 from .ledger import Ledger
-from .model import UNNAMED, Pair, PlayerRow, Result, ScorerNames, Scorers, TeamId, TeamRow
+from .model import UNNAMED, Competition, Pair, PlayerRow, Result, ScorerNames, Scorers, TeamId, TeamRow
 
 LARGEST_SQUAD = 30
 MOST_SAVED = 200
@@ -127,13 +127,31 @@ def save(ledger: Ledger, wanted: SavedTeam, was: str) -> dict[str, str]:
         has_entered = any(namesake in each.entrants for each in ledger.competitions.values())
         if ledger.teams[namesake].saved or (old and has_entered):
             raise Refused("name-taken", name=name)
-        if old:
+        if old:  # a name that is mended may turn out to be one that has played friendlies
             _merge_teams(ledger, namesake, old)
     id_ = old or namesake or ledger.put(TeamRow(name))
     require_room(ledger, id_)
     squad, renamed = _squad(ledger, id_, wanted.squad)
     ledger.put(TeamRow(name, wanted.colour, tidy(wanted.say_as), squad, saved=True), id_)
     return renamed
+
+
+def merge(ledger: Ledger, name: str, into: str, playing: Container[TeamId]) -> None:
+    """One team that was entered under two names. Only the second is left, with the games of both."""
+    gone, kept = ledger.find_team(name), ledger.find_team(into)
+    if not kept:
+        raise Refused("not-saved", player=tidy(into))
+    if not gone or gone == kept:
+        return
+    if gone in playing:
+        raise Refused("on-a-table", name=ledger.name_of(gone))
+    together = (
+        *(each.entrants for each in ledger.competitions.values()),
+        *(game.result.sides for game in ledger.games.values()),
+    )
+    if any(gone in each and kept in each for each in together):
+        raise Refused("have-met", name=ledger.name_of(gone), other=ledger.name_of(kept))
+    _merge_teams(ledger, gone, kept)
 
 
 def rename_player(ledger: Ledger, team: str, old: str, new: str) -> None:
@@ -190,14 +208,42 @@ def _alike(one: str, other: str) -> bool:
 
 
 def _merge_teams(ledger: Ledger, gone: TeamId, kept: TeamId) -> None:
-    """A name that is mended may turn out to be one that has played friendlies."""
-
     def moved(result: Result) -> Result:
         home, away = (kept if team == gone else team for team in result.sides)
         return with_sides(ledger, result, (home, away))
 
     _rewrite(ledger, gone, moved)
+    for number, competition in ledger.competitions.items():
+        if gone in competition.entrants:
+            ledger.put(_with_entrant(competition, gone, kept), number)
     ledger.put(TeamRow(""), gone)
+
+
+def _with_entrant(competition: Competition, gone: TeamId, kept: TeamId) -> Competition:
+    """Fixtures and journals know entrants by their seeds, which do not change."""
+
+    def one(who: TeamId | None) -> TeamId | None:
+        return kept if who == gone else who
+
+    def some(teams: tuple[TeamId, ...]) -> tuple[TeamId, ...]:
+        return tuple(kept if who == gone else who for who in teams)
+
+    old = competition
+    return replace(
+        old,
+        **{key: some(getattr(old, key)) for key in ("entrants", "withdrawn", "kept_places", "absent")},
+        tables=tuple(
+            each and replace(each, sides=some(each.sides), referee=one(each.referee)) for each in old.tables
+        ),
+        shoot_outs=tuple(
+            replace(each, among=tuple(sorted(some(each.among))), winner=one(each.winner))
+            for each in old.shoot_outs
+        ),
+        rounds=tuple(
+            replace(each, pairs=tuple(map(some, each.pairs)), bye=one(each.bye)) for each in old.rounds
+        ),
+        adjustments=tuple(replace(each, team=one(each.team)) for each in old.adjustments),
+    )
 
 
 def _merge_players(ledger: Ledger, gone: int, kept: int) -> None:

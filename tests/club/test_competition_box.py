@@ -143,7 +143,7 @@ def test_a_knock_out_keeps_its_decider_and_a_league_game_can_be_drawn(night):
     begin(box, "Ali, Bea", "Party", game="party")
     box.do(f"whistle #= game=party; {HALVES} #= winner=draw")
     assert results(box, 2) == {"1v2": (0, 0)}
-    assert said(box.do("wait 5; whistle #= refused=phone"), "still-level") == [("Ali", "Bea")]
+    assert said(box.do("wait 5; whistle #= refused=waits"), "still-level") == [("Ali", "Bea")]
 
 
 def test_a_friendly_in_the_middle_counts_for_nothing(night):
