@@ -55,23 +55,25 @@ function chunks(list, size) {
   return Array.from({ length: count }, (_, at) => list.slice(at * even, (at + 1) * even));
 }
 
-function tableSlides(competition) {
+function tableSlides(competition, upright) {
   const { groups } = competition;
   function reasons(rows) {
     const own = competition.adjustments.filter(({ name }) => rows.some((row) => row.name === name));
-    return own.slice(-ADJUSTMENTS).map(adjustment);
+    return own.slice(upright ? 0 : -ADJUSTMENTS).map(adjustment);
   }
   if (groups.length === 1) {
     const kept = Math.min(1, competition.adjustments.length); // rows, for the reasons
     const slide = (rows) =>
       h(".slide", { class: rows.length + kept <= 8 && "roomy" }, table(competition, groups[0], rows), reasons(rows));
-    return chunks(groups[0].rows, ROWS - kept).map(slide);
+    return chunks(groups[0].rows, upright ? groups[0].rows.length : ROWS - kept).map(slide);
   }
   const largest = Math.max(...groups.map((group) => group.rows.length));
   return chunks(groups, largest > 6 ? 2 : 4).map((some) => {
     const tables = some.map((group) => table(competition, group));
     const paired = some.length > 2 || largest > 5;
-    return h(".slide", { class: [paired && "paired", paired && largest <= 4 && "tall"].filter(Boolean).join(" ") }, tables);
+    const notes = reasons([].concat(...some.map((group) => group.rows)));
+    const tall = paired && largest <= 4 && !notes.length;
+    return h(".slide", { class: [paired && "paired", tall && "tall"].filter(Boolean).join(" ") }, tables, notes);
   });
 }
 
@@ -97,8 +99,8 @@ function seasonSlides(competition) {
   return chunks(answer.rows, RANKED).map((rows) => h(".slide.season", { class: rows.length <= 7 && "roomy" }, title, ranking(answer, rows)));
 }
 
-function slides(competition) {
-  const tables = tableSlides(competition);
+function slides(competition, upright) {
+  const tables = tableSlides(competition, upright);
   const draws = [
     ...bracketSlides(competition, competition.bracket),
     ...bracketSlides(competition, competition.plate, plateTitle(competition)),
@@ -156,7 +158,7 @@ export function broadcast(view, draw) {
   shown.timeout = setTimeout(draw, SLIDE - ((now - shown.since) % SLIDE));
   const turn = Math.floor((now - shown.since + 1) / SLIDE);
   const upright = innerWidth < innerHeight; // a guest's phone, which can scroll
-  const own = slides(competition);
+  const own = slides(competition, upright);
   const all = upright ? own : [...own, ...seasonSlides(competition)];
   // Counted on from the last, since slides come and go.
   Object.assign(shown, { turn, at: (shown.at + (turn !== shown.turn)) % all.length });

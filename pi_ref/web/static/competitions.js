@@ -24,13 +24,13 @@ function listScreen() {
       `item ${each.running ? "running" : ""}`,
       [each.number],
       h("b", named(each.name)),
-      h("small", [term(each.game), word(`kind-${each.kind}`), each.running && word("running")].filter(Boolean).join(" · ")),
+      h("small", [term(each.game), word(`kind-${each.kind}`), each.running && !each.finished && word("running")].filter(Boolean).join(" · ")),
       h("small", outcome(each)),
     );
   }
   const foot = organising()
     ? h(".buttons", link("button", ["teams"], word("saved-teams")), link("button primary", ["new"], word("new")))
-    : h("a.button", { href: "/remote" }, word("organise"));
+    : h("a.button", { href: "/remote?organise" }, word("organise"));
   const [first, ...others] = [...all].reverse().sort((one, other) => other.running - one.running);
   const seasons = read("/api/seasons") || [];
   const removed = organising() && read("/api/competitions?removed=yes")?.length > 0;

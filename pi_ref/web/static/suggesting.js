@@ -17,9 +17,11 @@ const timeOfDay = (time) => new Date(time).toLocaleTimeString(section("language"
 export const gamesEach = ({ fewest, most }) =>
   fewest === most ? word("games-each", { count: most }) : word("games-each-between", { fewest, most });
 
-/** How long it takes or, for an organiser who has an eye on the clock, when it ends. */
+/** How long it takes or, for an organiser who has an eye on the clock, when it ends if that is today. */
 export const lasting = (minutes) =>
-  page.draft.until ? word("ends-about", { time: timeOfDay(Date.now() + minutes * MINUTE) }) : word("about", { time: duration(minutes) });
+  page.draft.until && minutes * MINUTE <= STEPS * STEP
+    ? word("ends-about", { time: timeOfDay(Date.now() + minutes * MINUTE) })
+    : word("about", { time: duration(minutes) });
 
 export function untilList() {
   const times = upTo(STEPS).map((step) => (Math.ceil(Date.now() / STEP) + step) * STEP);
