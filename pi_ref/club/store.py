@@ -9,6 +9,7 @@ import sqlite3
 import zlib
 from collections import deque
 from contextlib import closing, suppress
+from filecmp import cmp
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,9 +71,11 @@ class Store:
         self._writer.do(JOB, self._write)
 
     def _check_twin(self) -> None:
-        with suppress(ValueError):
-            if _read(self._paths[1], "rw") == self.copy:
-                self._level.add(self._paths[1])
+        first, twin = self._paths
+        with suppress(ValueError, OSError):
+            # Reading every row again would hold up the start, and as a rule the two are the same bytes.
+            if (first in self._level and cmp(first, twin, shallow=False)) or _read(twin, "rw") == self.copy:
+                self._level.add(twin)
         if len(self._level) < len(FILES):
             self._write()
 

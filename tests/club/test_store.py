@@ -183,3 +183,12 @@ def test_a_match_whose_journal_is_deleted_keeps_its_result_and_its_number(rig, d
     shutil.rmtree(data / "matches")
     rig(f"game subbuteo; {HOME_WIN}", data=data).close()
     assert folder.numbers(data) == [2] and numbers(data) == [1, 2]
+
+
+def test_one_bad_byte_in_the_twin_is_mended_at_the_start(rig, data):
+    truth, whole = store.read(data), (data / SPARE).read_bytes()
+    assert whole == (data / MAIN).read_bytes()
+    (data / SPARE).write_bytes(whole.replace(b'"score":[1,0]', b'"score":[7,0]'))
+    assert (data / SPARE).read_bytes() != whole and rig(data=data).saved()
+    (data / MAIN).unlink()
+    assert store.read(data)["games"] == truth["games"]
