@@ -162,6 +162,13 @@ class Organiser:
         for listener in self.on_rename if was else ():
             listener(was, tidy(team.name), players)
 
+    def merge_teams(self, name: str, into: str) -> None:
+        calls = (self.in_play, *(self.ledger.competitions[self.running].tables if self.running else ()))
+        with self.ledger.transaction():
+            teams.merge(self.ledger, name, into, {who for call in calls if call for who in call.sides})
+        for listener in self.on_rename:
+            listener(name, tidy(into), {})
+
     def forget_team(self, name: str) -> None:
         with self.ledger.transaction():
             teams.forget(self.ledger, name)

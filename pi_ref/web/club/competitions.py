@@ -42,10 +42,17 @@ class ForgetTeam(Struct, tag_field="do", tag="forget", forbid_unknown_fields=Tru
     name: str
 
 
+class MergeTeams(Struct, tag_field="do", tag="merge", forbid_unknown_fields=True):
+    name: str
+    into: str
+
+
+TeamRequest = SaveTeam | ForgetTeam | MergeTeams
+
 _PLANS = msgspec.json.Decoder(Plan)
 _EVENINGS = msgspec.json.Decoder(suggesting.Evening)
 _REQUESTS: msgspec.json.Decoder[AnyRequest] = msgspec.json.Decoder(AnyRequest)
-_TEAM_REQUESTS: msgspec.json.Decoder[SaveTeam | ForgetTeam] = msgspec.json.Decoder(SaveTeam | ForgetTeam)
+_TEAM_REQUESTS: msgspec.json.Decoder[TeamRequest] = msgspec.json.Decoder(TeamRequest)
 
 
 class CompetitionRoutes(ClubRoutes):
@@ -164,6 +171,8 @@ class CompetitionRoutes(ClubRoutes):
         wanted = await self.body(request, _TEAM_REQUESTS)
         if isinstance(wanted, SaveTeam):
             return await self.make(lambda: self.organiser.save_team(wanted.team, wanted.was))
+        if isinstance(wanted, MergeTeams):
+            return await self.make(lambda: self.organiser.merge_teams(wanted.name, wanted.into))
         return await self.make(lambda: self.organiser.forget_team(wanted.name))
 
     def _number(self, request: web.Request, even_removed: bool = False) -> int:
