@@ -65,6 +65,7 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument(
         "--port", type=_port, default=8080, metavar="N", help="the first of three for the pages"
     )
+    demo.add_argument("--host", metavar="ADDRESS", help="where the pages listen; 0.0.0.0 is everywhere")
     demo.add_argument("--pin", type=_pin, metavar="DIGITS", help="the six digits that let a phone referee")
 
     play = command("play", "play a match script on virtual time", data=False)

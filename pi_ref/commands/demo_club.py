@@ -19,6 +19,7 @@ from ..config import Config
 from ..devices.local_broker import HERE, LocalBroker
 from ..parsing.text import Unreadable
 from ..sim.window import has_display
+from ..web.joining import Invitation
 
 TABLES = (1, 2, 3)
 ENTRANTS = "Ali, Zoé, Marie, Sam, Inès, Noé"
@@ -26,10 +27,11 @@ SWISS = Plan("Club night", ENTRANTS, "swiss", tables=3, half=60, interval=10, ro
 
 
 def main(args: Namespace) -> int:
-    ports = {table: args.port + table - 1 for table in TABLES}
-    pin = args.pin or f"{secrets.randbelow(10**6):06}"
-    for port in ports.values():
-        _require_free(port)
+    host, pin = args.host or HERE, args.pin or f"{secrets.randbelow(10**6):06}"
+    pages = {table: Invitation(host, args.port + table - 1, pin) for table in TABLES}
+    for each in pages.values():
+        if not 0 < each.port <= 65535 or _is_listening(each):
+            raise Unreadable(f"port {each.port} cannot be used; give --port the first of three that are free")
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
@@ -37,28 +39,24 @@ def main(args: Namespace) -> int:
         data, broker = args.data or scratch, LocalBroker(scratch)
         _plan_night(data / "table-1")
         programs = [_stop_later(stack, broker.start())]
-        for table, port in ports.items():
+        for table, each in pages.items():
             (config := scratch / f"table-{table}.toml").write_text(
-                f'{broker.config_of(table)}\n[web]\nport = {port}\npin = "{pin}"\n'
+                f'{broker.config_of(table)}\n[web]\nport = {each.port}\npin = "{pin}"\n'
             )
-            programs.append(_stop_later(stack, _start_box(config, data / f"table-{table}")))
-        while not all(map(_is_listening, ports.values())):
+            programs.append(_stop_later(stack, _start_box(config, data / f"table-{table}", host)))
+        while not all(map(_is_listening, pages.values())):
             if any(program.poll() is not None for program in programs):
                 return 1
             time.sleep(0.1)
-        _show(ports, pin)
+        _show(pages)
         return int(os.wait()[1] != 0)  # closing one window closes the club
     return 0
 
 
-def _require_free(port: int) -> None:
-    if not 0 < port <= 65535 or _is_listening(port):
-        raise Unreadable(f"port {port} cannot be used; give --port the first of three that are free")
-
-
-def _is_listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex((HERE, port)) == 0
+def _is_listening(pages: Invitation) -> bool:
+    with suppress(OSError), socket.create_connection((pages.host, pages.port), timeout=1):
+        return True
+    return False
 
 
 def _plan_night(folder: Path) -> None:
@@ -67,10 +65,10 @@ def _plan_night(folder: Path) -> None:
             Organiser(ledger).start(SWISS, Config().settings)
 
 
-def _start_box(config: Path, folder: Path) -> subprocess.Popen[bytes]:
+def _start_box(config: Path, folder: Path, host: str) -> subprocess.Popen[bytes]:
     command = [sys.executable, "-m", "pi_ref", "sim", "--config", str(config), "--data", str(folder)]
-    console = [] if has_display() else ["--console"]
-    return subprocess.Popen(command + console, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+    command += ["--host", host] + ([] if has_display() else ["--console"])
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
 
 
 def _stop_later(stack: ExitStack, program: subprocess.Popen[bytes]) -> subprocess.Popen[bytes]:
@@ -79,8 +77,8 @@ def _stop_later(stack: ExitStack, program: subprocess.Popen[bytes]) -> subproces
     return program
 
 
-def _show(ports: dict[int, int], pin: str) -> None:
-    for table, port in ports.items():
-        print(f"Table {table}  Scoreboard: http://{HERE}:{port}/  Remote: http://{HERE}:{port}/remote#{pin}")
-    print(f"Organiser: http://{HERE}:{ports[1]}/competitions  PIN {pin}")
+def _show(pages: dict[int, Invitation]) -> None:
+    for table, each in pages.items():
+        print(f"Table {table}  Scoreboard: http://{each.address}/  Remote: {each.remote}#{each.pin}")
+    print(f"Organiser: http://{pages[1].address}/competitions  PIN {pages[1].pin}")
     print("Table 1 is the host, and its Whistle starts all three. Ctrl-C stops the club.", flush=True)

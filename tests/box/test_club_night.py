@@ -82,7 +82,7 @@ def three_free_ports():
 def test_one_command_starts_a_club_whose_host_whistles_for_all_and_stops_it_whole():
     host = three_free_ports()
     ports = range(host, host + 3)
-    command = [*PI_REF, "demo-club", "--port", str(host), "--pin", PIN]
+    command = [*PI_REF, "demo-club", "--port", str(host), "--pin", PIN, "--host", HERE]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True) as club:
         try:
             said = "".join(club.stdout.readline() for _ in range(5))
