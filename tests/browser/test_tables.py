@@ -126,6 +126,16 @@ def test_a_table_s_last_result_is_on_the_tv_during_the_box_s_match(stadium):
     expect(tv.locator(".board + .room-strip .over b")).to_have_text(["4", "2"])
 
 
+def test_a_walkover_is_marked_on_the_tv_and_on_its_table_s_phone(stadium):
+    begin(stadium, in_rounds=True)
+    stadium.do("whistle")
+    tv, phone, game = stadium.tv(), scan(stadium, 2), on_table(stadium, 2)
+    home, away = game["teams"]
+    organise(stadium, do="forfeit", fixture=game["id"], entrant=home)
+    expect(tv.locator('[data-table="2"] p')).to_have_text([f"{home}forfeit0", f"{away}3"])
+    expect(phone.locator(".message")).to_have_text(f"Result: {home} 0–3 {away} (forfeit).")
+
+
 def test_a_phone_says_what_it_had_when_its_game_is_moved_or_overruled(stadium):
     begin(stadium)
     phone, other, game = scan(stadium, 2), scan(stadium, 3), on_table(stadium, 2)["id"]
@@ -147,9 +157,11 @@ def test_a_round_without_the_box_is_whistled_from_the_remote_and_timed_on_the_tv
     expect(phone.locator("[data-do=clock]")).to_have_count(0)
     organise(stadium, do="result", fixture=on_table(stadium, 1)["id"], score=[3, 0])
     desk.goto(f"{stadium.address}/remote")
+    expect(desk.locator("header")).to_have_text("All tablesWait for the whistle10:00")
     press(desk, "round-play")
-    for page in (tv, phone):
+    for page in (tv, phone, desk):
         expect(page.locator(".period")).to_have_text("First half")
+    expect(desk.locator("header .clock")).to_have_text(re.compile(r"9:\d\d"))
     expect(tv.locator("main.room .clock")).to_have_text(re.compile(r"9:\d\d"))
     for address in ("remote", "tables"):
         desk.goto(f"{stadium.address}/{address}")
@@ -168,6 +180,8 @@ def test_codes_are_printed_and_withdrawn(stadium):
     begin(stadium)
     desk, phone = stadium.phone(SMALL_PHONE), scan(stadium, 2)
     desk.goto(f"{stadium.address}/tables")
+    press(desk, "code-3")
+    expect(desk.locator(".pass .code")).to_be_in_viewport(ratio=0.99)
     press(desk, "code-2")
     expect(desk.locator(".pass a")).to_have_attribute("href", phone.url)
     press(desk, "withdraw", "withdraw-it")

@@ -86,4 +86,6 @@ def _on_table(referee: Referee, room: Room, table: int) -> Json | None:
 def _finished(room: Room, table: int) -> Json | None:
     label = room.finished.get(table)
     result = room.result_of(label) if label and label.competition == room.organiser.running else None
-    return _scored(room, label, result.score, result.shots) if label and result else None
+    if not label or not result:
+        return None
+    return _scored(room, label, result.score, result.shots) | {"forfeit": result.forfeit}

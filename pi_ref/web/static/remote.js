@@ -9,7 +9,7 @@ import { Live } from "./live.js";
 import { moreSheet } from "./more.js";
 import { dancing, party, partyPad } from "./party.js";
 import { TEAMS, debts, headline, inPlay, kit, of, stage, teamName } from "./pieces.js";
-import { roundWhistle } from "./room/whistle.js";
+import { roundHeading, roundWhistle } from "./room/whistle.js";
 import { scorerPrompt } from "./scorers.js";
 import { setUp } from "./setup.js";
 import { soundSign } from "./sound-sign.js";
@@ -158,7 +158,7 @@ function refereeing(view, clocks) {
     h(".pad", { key: "pad" }, pad(view, clocks)),
   ];
   return [
-    scoreLine(view, clocks),
+    roundHeading(view, clocks) || scoreLine(view, clocks),
     messageLine(view),
     h(
       "main",

@@ -6,7 +6,7 @@ import { h, patch } from "../dom.js";
 import { Live } from "../live.js";
 import { clock, say } from "../words.js";
 import { roundWhistle } from "./whistle.js";
-import { resultText, roundSeconds, roundStage, word } from "./wording.js";
+import { resultText, roundStage, word } from "./wording.js";
 
 const MOST_TABLES = 32;
 const USUAL_TABLES = 4;
@@ -79,11 +79,10 @@ function round({ room, competition }) {
     set({ problem: json ? json.refused : say("no-answer") });
   }
   const on = Boolean(room.clock);
-  const passed = ((live.trouble ? live.lostAt : performance.now()) - live.heardAt) / 1000;
   const whistle = roundWhistle(live.view, (problem) => set({ problem }));
   return [
     h("label.switch", h("input", { key: `rounds-${on}`, type: "checkbox", checked: on, onchange }), word("in-rounds")),
-    on && h(".round", h("p.period", roundStage(room.clock)), h("b.clock", clock(roundSeconds(room.clock, passed)))),
+    on && h(".round", h("p.period", roundStage(room.clock)), h("b.clock", clock(live.clocks.round))),
     on && h(".whistles", whistle || h("a.button", { href: "/remote" }, word("to-remote"))),
     !on && h("p.aside", word("as-they-come")),
   ];
@@ -112,9 +111,9 @@ function tableRow(table) {
   const playing = game && (game.score ? resultText(game) : game.teams.join(" – "));
   const standing = playing || (last && word("result", { result: resultText(last) }));
   const open = page.open === table;
-  function onclick() {
+  async function onclick() {
     set({ open: open ? null : table, withdrawingSince: null, problem: null });
-    if (!open) fetchCodes();
+    if (!open && (await fetchCodes())) document.querySelector(".pass .code")?.scrollIntoView({ block: "nearest" });
   }
   const opener = { "data-do": `code-${table}`, "aria-expanded": String(open), onclick };
   return h(
@@ -171,6 +170,5 @@ function draw() {
   patch(document.getElementById("page"), whole.children);
 }
 
-setInterval(() => live.view?.room?.clock && draw(), 250);
 draw();
 live.connect();

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { clock, term } from "../words.js";
-import { roundSeconds, roundStage, word } from "./wording.js";
+import { forfeitMark, roundStage, word } from "./wording.js";
 
 const RESULT_STAYS = 8000;
 const ONE_ROW = 6;
@@ -27,7 +27,8 @@ function tile({ table, game, over }) {
   function side(team) {
     const { score, shots } = game;
     const goals = score && h("b", { key: score[team] }, score[team]);
-    return h("p", h("span", { dir: "auto" }, game.teams[team]), shots && h("small", `(${shots[team]})`), goals);
+    const note = game.forfeit ? !score[team] && h("small.forfeit", forfeitMark()) : shots && h("small", `(${shots[team]})`);
+    return h("p", h("span", { dir: "auto" }, game.teams[team]), note, goals);
   }
   return h(
     ".tile",
@@ -63,9 +64,8 @@ export function roomOnTv(live, draw) {
   clearTimeout(timeout);
   if (!whole && !strip) return { screen: null, strip: null };
 
-  const seconds = reading && roundSeconds(reading, ((live.trouble ? live.lostAt : now) - live.heardAt) / 1000);
-  const ticking = reading && reading.phase !== "paused" && !live.trouble;
-  timeout = setTimeout(draw, 1000 * ((ticking && seconds % 1) || 1) + 5); // just after the clock's next second
+  const seconds = live.clocks.round;
+  timeout = setTimeout(draw, 1000); // so that a result leaves when its time is up
   const grid = h(".tiles", { class: size, "--columns": columnsFor(tiles.length, whole) }, tiles.map(tile));
   if (whole) {
     const title = h("h1", { dir: "auto" }, competition.name);

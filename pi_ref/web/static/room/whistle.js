@@ -1,13 +1,25 @@
-// The Whistle for a round in which the box has no match of its own, for the remote and the tables' page.
+// The Whistle and the clock for a round in which the box has no match of its own.
 
 import { ask } from "../asking.js";
 import { h } from "../dom.js";
-import { say } from "../words.js";
-import { word } from "./wording.js";
+import { clock, say } from "../words.js";
+import { roundStage, word } from "./wording.js";
 
 const BOUNCE = 800;
 
 const pressedAt = { play: -Infinity, pause: -Infinity };
+
+/** For the top of the remote, in place of a match that the Whistle would not start. */
+export function roundHeading({ room }, clocks) {
+  if (!room?.whistle) return null;
+  const reading = room.clock.phase === "over" ? { phase: "ready" } : room.clock;
+  const time = room.clock.phase !== "over" && h("span.clock", { class: reading.phase, role: "timer" }, clock(clocks.round));
+  return h(
+    "header.score-line",
+    h(".clubs.all-tables", word("all-tables")),
+    h(".stage", h("span.period", roundStage(reading)), time),
+  );
+}
 
 /**
  * Pause and Play, which keep their places, so that a double or late tap cannot undo the one before it.

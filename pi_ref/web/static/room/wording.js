@@ -8,7 +8,11 @@ export function scoreText({ score, shots }) {
   return score.join("–") + (shots ? ` (${shots.join("–")})` : "");
 }
 
-export const resultText = (game) => `${game.teams[0]} ${scoreText(game)} ${game.teams[1]}`;
+export const forfeitMark = () => say("forfeit-mark", {}, "competition");
+
+export function resultText(game) {
+  return `${game.teams[0]} ${scoreText(game)} ${game.teams[1]}${game.forfeit ? ` (${forfeitMark()})` : ""}`;
+}
 
 export function roundStage({ phase, period }) {
   if (phase === "ready") return word("awaits-whistle");
