@@ -24,7 +24,7 @@ from .rounds import Timekeeper
 AFTER_FULL_TIME = 5.0  # the whistle and the result come first
 
 
-class Notice(NamedTuple):
+class Announcement(NamedTuple):
     """It holds no names, so that renaming an entrant does not call their game again."""
 
     kind: EventKind
@@ -43,7 +43,7 @@ class Fixtures:
         Timekeeper(referee, saves)
         self._due: asyncio.Handle | None = None
         self._quiet_until = 0.0
-        self._announced: set[Notice] = set()
+        self._announced: set[Announcement] = set()
         self._given: Setup | None = referee.match.setup  # before anyone changed the toss or a length
         self._sides = referee.match.setup.sides  # as of the last change
         self._backlog = Backlog(referee, saves, ledger)
@@ -142,24 +142,26 @@ class Fixtures:
 
     def _announce(self) -> None:
         box_free = self._referee.match.phase in ("ready", "over")
-        standing = [each for each in _notices(self._organiser) if box_free or each.kind != "next-fixture"]
+        standing = [
+            each for each in _announcements(self._organiser) if box_free or each.kind != "next-fixture"
+        ]
         self._referee.announce(*(self._event(each) for each in standing if each not in self._announced))
         self._announced = set(standing)
 
-    def _event(self, notice: Notice) -> Event:
-        named = [self._organiser.ledger.teams[who] for who in notice.entrants]
+    def _event(self, news: Announcement) -> Event:
+        named = [self._organiser.ledger.teams[who] for who in news.entrants]
         names, spellings = tuple(team.name for team in named), tuple(team.say_as for team in named)
-        return Event(notice.kind, count=notice.table, names=names, say_as=spellings)
+        return Event(news.kind, count=news.table, names=names, say_as=spellings)
 
 
-def _notices(organiser: Organiser) -> Iterator[Notice]:
+def _announcements(organiser: Organiser) -> Iterator[Announcement]:
     """All that is true now and worth saying, the box's own table last so that the matrix ends on it."""
     if (number := organiser.running) is None:
         return
     progress = organiser.ledger.progress(number)
     if progress.champion is not None:
-        yield Notice("champion", (progress.champion,))
-    yield from (Notice("still-level", group.level) for group in progress.groups if group.level)
+        yield Announcement("champion", (progress.champion,))
+    yield from (Announcement("still-level", group.level) for group in progress.groups if group.level)
     for table, call in reversed(list(enumerate(progress.competition.tables, 1))):
         if call:
-            yield Notice("table-call" if table > 1 else "next-fixture", call.sides, table)
+            yield Announcement("table-call" if table > 1 else "next-fixture", call.sides, table)

@@ -15,7 +15,7 @@ from ..referee import Referee
 from ..rules.calls import Call
 from ..rules.events import Event
 from ..sensing.basics import NET_OF
-from ..sensing.record import Record
+from ..sensing.record import BeamRecord
 from ..storage import folder
 from ..storage.breaks import kept_breaks
 from ..views import commentary
@@ -37,7 +37,7 @@ def main(args: Namespace) -> int:
             return 1
         print(edges_script(kept.edges, limits, timed))
         return 0
-    record = Record()
+    record = BeamRecord()
     record.restore(kept.breaks, kept.edges_of(limits.curtains), 0)
     passed = True
     if not args.widths:
@@ -58,7 +58,7 @@ def missing_groups() -> list[str]:
     return missing if os.geteuid() else []
 
 
-async def walk(settings: Config, factory: Any, record: Record, spi: Any = None) -> bool:
+async def walk(settings: Config, factory: Any, record: BeamRecord, spi: Any = None) -> bool:
     """Run the self-test, adding what the beams see to `record`. It saves nothing."""
     referee = Referee(asyncio.get_running_loop(), replace(settings, auto_start=False))
     verdict: asyncio.Future[bool] = referee.loop.create_future()

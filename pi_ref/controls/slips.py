@@ -56,7 +56,7 @@ class Press(NamedTuple):
     about: str | None = None  # for a tap that says so, see `topics.meant`
 
 
-class Move(NamedTuple):
+class RecentMove(NamedTuple):
     number: int
     at: int
     device: str
@@ -99,7 +99,7 @@ class Slips:
 
     def __init__(self, match: Match) -> None:
         self.moves = 0
-        self._latest: deque[Move] = deque(maxlen=REMEMBERED_MOVES)
+        self._latest: deque[RecentMove] = deque(maxlen=REMEMBERED_MOVES)
         self._shown = on_show(match, None)
         self._last: _Made | None = None
         self._unconfirmed: dict[str, tuple[Call, int]] = {}  # by device, with when it was first made
@@ -193,14 +193,14 @@ class Slips:
 
     def _note(self, device: str, topics: set[str], now: int, takes_back: bool = False) -> None:
         self.moves += 1
-        self._latest.append(Move(self.moves, now, device, frozenset(topics), takes_back))
+        self._latest.append(RecentMove(self.moves, now, device, frozenset(topics), takes_back))
 
     def _altered(self, match: Match, check: Net | None) -> set[str]:
         """What a button was showing, and no longer does."""
         before, self._shown = self._shown, on_show(match, check)
         return {topic for topic, was in before.items() if was != self._shown.get(topic)}
 
-    def _unseen(self, press: Press, now: int) -> Iterator[Move]:
+    def _unseen(self, press: Press, now: int) -> Iterator[RecentMove]:
         """Others' moves that the person may not have taken in, the latest first."""
         for move in reversed(self._latest):
             if press.about is not None and press.seen is not None:

@@ -16,7 +16,7 @@ from ..rules.basics import NETS, SECOND, Net
 from .basics import LAG, LONG_AGO, MAY_BE_A_GOAL, NET_OF, Edge, Input, Limits, Passage, Trouble
 from .curtain import Curtain
 from .net_sensor import NetSensor
-from .record import Record
+from .record import BeamRecord
 
 Stance = Literal["live", "wary", "whistled", "idle", "deaf"]
 
@@ -40,7 +40,7 @@ class GoalLine:
         """`timed` is False for a driver that stamps edges too late to measure a short pulse."""
         self.limits = limits
         self.asks = asks  # False while nobody has a way to answer a check
-        self.record = Record()
+        self.record = BeamRecord()
         self.check: Net | None = None
         self.asked_at = LONG_AGO
         self._timed = timed

@@ -18,7 +18,7 @@ class Break(NamedTuple):
     width: int | None
 
 
-class Record:
+class BeamRecord:
     def __init__(self) -> None:
         self.edges: deque[Edge] = deque(maxlen=KEPT_EDGES)
         self.breaks: deque[Break] = deque(maxlen=KEPT_BREAKS)

@@ -28,7 +28,7 @@ from .layout import (
     plate_of,
 )
 from .naming import Field, Naming
-from .nets import Nets
+from .nets import VirtualNets
 from .paint import AMBER, CASE, FAINT, INK, LIT, RAISED, ROOM, Point, Rect, Surface, box, dot, label, shade
 from .pitch import draw_pitch
 
@@ -48,7 +48,7 @@ class Picture(NamedTuple):
     now: int
     frame: Frame
     places: Sequence[Point]
-    nets: Nets
+    nets: VirtualNets
     down: Collection[str]
     present: Collection[Call]
     news: Sequence[str]
@@ -135,7 +135,7 @@ def _draw_plate(screen: Surface, scene: Scene, team: Team) -> None:
     label(screen, names, 12, FAINT, players.move(0, -2), centred=False)
 
 
-def _draw_things(screen: Surface, scene: Scene, nets: Nets) -> None:
+def _draw_things(screen: Surface, scene: Scene, nets: VirtualNets) -> None:
     words, record = scene.words, scene.line.record
     for thing, area in THING_AREAS.items():
         box(screen, INK if thing == nets.thing else CASE, area, 18)

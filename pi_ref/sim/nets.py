@@ -20,7 +20,7 @@ class Visit(NamedTuple):
     until: int | None  # None for a hand that is still held there
 
 
-class Nets:
+class VirtualNets:
     def __init__(self, inputs: Inputs) -> None:
         self._inputs = inputs
         self.thing: Thing = "ball"  # what a click sends

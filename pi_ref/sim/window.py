@@ -20,7 +20,7 @@ from ..views.notices import goal_in
 from ..views.scene import Scene
 from . import drawing, layout
 from .naming import FIELDS, Field, Naming
-from .nets import Nets
+from .nets import VirtualNets
 from .paint import ROOM, Point
 from .pieces import Pieces
 
@@ -73,7 +73,7 @@ class Window:
         self._open_workshop, self._workshop_wanted = open_workshop, False
         self._frame = Frame(())
         self._news: deque[str] = deque(maxlen=8)
-        self._nets, self._pieces = Nets(inputs), Pieces()
+        self._nets, self._pieces = VirtualNets(inputs), Pieces()
         self._held: dict[str, int] = {}  # buttons, and since when
         self._clicked: str | None = None
         self._move: str | None = None

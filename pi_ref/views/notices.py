@@ -21,7 +21,7 @@ HEADED: tuple[EventKind, ...] = ("undo", "redo", "confirm")
 WITH_ENDS: tuple[EventKind, ...] = ("kick-off", "change-ends", "swap-ends")
 
 
-class Goal(NamedTuple):
+class GoalAnimation(NamedTuple):
     scorer: Team
     net: Net
 
@@ -29,7 +29,7 @@ class Goal(NamedTuple):
 class Notice(NamedTuple):
     since: int
     pages: list[Page]
-    goal: Goal | None  # its animation comes before the pages
+    goal: GoalAnimation | None  # its animation comes before the pages
     refuses: bool  # only a refusal may cover a question or a check
 
     @property
@@ -48,9 +48,10 @@ def notice_of(events: tuple[Event, ...], match: Match, words: Words, now: int, h
     return Notice(now, pages, goal, row_of(events[0].kind).refuses) if pages or goal else None
 
 
-def goal_in(events: tuple[Event, ...], match: Match) -> Goal | None:
+def goal_in(events: tuple[Event, ...], match: Match) -> GoalAnimation | None:
     scorer = next((event.team for event in events if event.kind in ("goal", "scored")), None)
-    return None if scorer is None else Goal(scorer, "left" if match.defender("right") is scorer else "right")
+    net: Net = "left" if match.defender("right") is scorer else "right"
+    return None if scorer is None else GoalAnimation(scorer, net)
 
 
 def _with_gaps(told: list[list[Page]]) -> list[Page]:

@@ -11,7 +11,7 @@ from pi_ref.controls.buttons import BUTTONS
 from pi_ref.devices import real_pins
 from pi_ref.devices.mock_pins import mock_factory
 from pi_ref.devices.virtual_time import VirtualLoop
-from pi_ref.sensing.record import Record
+from pi_ref.sensing.record import BeamRecord
 from pi_ref.views.commentary import tell
 from pi_ref.words import Phrase
 from tests.helpers.curtains import BALL, TWO, shadows
@@ -143,7 +143,8 @@ def test_holding_menu_leaves_the_self_test(rig):
 
 
 def test_the_command_walks_through_the_real_outputs(capsys):
-    factory, loop, config, record = mock_factory(), VirtualLoop(), Config(horn=Horn(fitted=True)), Record()
+    factory, loop, config = mock_factory(), VirtualLoop(), Config(horn=Horn(fitted=True))
+    record = BeamRecord()
     steps = [*BUTTONS, "whistle", "left", "whistle", "right", "won", "won", "lost"]
     pins = {key.split(".")[1]: factory.pin(number) for key, number in config.pins.items()}
     for second, name in enumerate(steps, 1):
