@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.helpers.organiser import SMALL_PHONE, api
+from tests.helpers.stadium import PIN
 from tests.helpers.tables import press, scan
 
 pytestmark = pytest.mark.slow
@@ -174,6 +175,13 @@ def test_a_round_without_the_box_is_whistled_from_the_remote_and_timed_on_the_tv
             expect(button).to_be_disabled()  # so a second tap, however late, lands on nothing
             assert button.evaluate("(e) => e.offsetWidth") == pytest.approx(place["width"], abs=1)
             assert button.bounding_box()["x"] == pytest.approx(place["x"], abs=3)
+
+
+def test_an_organiser_who_is_asked_for_the_pin_comes_back_to_the_competitions(stadium):
+    desk = stadium.open("/competitions", SMALL_PHONE)
+    desk.get_by_role("link", name="Organise").tap()
+    desk.locator("#pin").press_sequentially(PIN + "\n")
+    expect(desk.get_by_text("New competition")).to_be_visible()
 
 
 def test_codes_are_printed_and_withdrawn(stadium):

@@ -45,7 +45,8 @@ async function join(pin) {
   Object.assign(joining, { busy: true, problem: null });
   draw();
   Object.assign(joining, { problem: await api.join(pin), busy: false });
-  if (!joining.problem) live.connect();
+  if (!joining.problem && location.search === "?organise") location.replace("/competitions");
+  else if (!joining.problem) live.connect();
   draw();
 }
 
