@@ -66,7 +66,8 @@ class Joining:
         self._latest = (0, 0)  # the times in the two stamps of the latest answer
         match, due = referee.match, schedule.due
         # As on a host, the box is set up for whichever fixture is due, unless a friendly is being set up.
-        self._reserved = match.phase == "ready" and bool(match.setup.fixture or not saves.journals.live.size)
+        unused = not saves.journals.live.size
+        schedule.organiser.box_reserved = match.phase == "ready" and bool(match.setup.fixture or unused)
         self._given = due if due and same_game(due.fixture, match.setup.fixture) else None
         self._begun = (0, 0)
         self._told: Match | None = None  # the last about which the host has been found to differ
@@ -109,7 +110,6 @@ class Joining:
 
     def _hear(self, change: Change) -> None:
         match, schedule = self._referee.match, self._schedule
-        self._reserved = bool(match.setup.fixture) and match.phase == "ready"
         if change.op == "new":
             self._given = schedule.due if match.setup.fixture else None
         if any(event.kind == "full-time" for event in change.events):
@@ -192,7 +192,7 @@ class Joining:
         referee, schedule = self._referee, self._schedule
         self._after("away", AWAY / SECOND, self._lose_host)
         shown = schedule.view(referee.words)
-        self._reserved |= orders.competition not in ("", schedule.orders.competition)
+        schedule.organiser.box_reserved |= orders.competition not in ("", schedule.orders.competition)
         schedule.host_here, schedule.host_away = True, False
         schedule.orders, schedule.clock, self._begun = orders, answer.clock, answer.begun
         schedule.standing = answer.standing or schedule.standing
@@ -238,12 +238,12 @@ class Joining:
             self._told = match
             if match is referee.match and (game.score or game.table or match.phase == "over"):
                 referee.call(Call("game", (match.setup.game,)))
-                self._reserved = True
+                schedule.organiser.box_reserved = True
                 self._set_up()
             self._warn(schedule.overruled)
         elif match is self._told and game.table == schedule.table and match.phase != "over":
             self._told = None  # the organiser has put it back
-            if self._reserved and not any(self._begun):
+            if schedule.organiser.box_reserved and not any(self._begun):
                 referee.call(Call("reopen"))
 
     def _lose_host(self) -> None:
@@ -266,14 +266,14 @@ class Joining:
     def _set_up(self) -> None:
         referee, schedule = self._referee, self._schedule
         match = referee.match
-        if not self._reserved or match.phase not in ("ready", "over"):
-            self._reserved = False
+        if not schedule.organiser.box_reserved or match.phase not in ("ready", "over"):
+            schedule.organiser.box_reserved = False
         elif schedule.due:
             if schedule.due != self._given or match.phase == "over":
                 referee.call(Call("fixture"))
         elif match.setup.fixture and match.phase == "ready" and schedule.host_here:
             referee.call(Call("game", (match.setup.game,)))
-            self._reserved = True
+            schedule.organiser.box_reserved = True
 
     def _news(self) -> Event | None:
         if due := self._schedule.due:

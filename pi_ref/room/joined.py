@@ -69,7 +69,15 @@ class JoinedSchedule(RoomSchedule):
             raise Refused("host-whistles")
         if due and (name == "fixture" or (name == "rematch" and in_fixture) or (kicks_off and over)):
             return new_match(due, call)
-        if (name == "fixture" or (kicks_off and over)) and self.running and not self.orders.finished:
+        # While the box waits for a game, Whistle must not start a friendly that would hold the table up.
+        idle = (
+            self.organiser.box_reserved and self.host_here and self.table <= self.orders.tables and not label
+        )
+        if (
+            (name == "fixture" or (name == "whistle" and (over or idle)))
+            and self.running
+            and not self.orders.finished
+        ):
             raise Refused("host-away" if self.host_away else "table-waits")
         change = super().decide(match, call, usual)
         may_be_drawn = decider(change.setup or match.setup, change.state) == "draw"

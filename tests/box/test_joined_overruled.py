@@ -189,6 +189,8 @@ def test_a_box_that_was_overruled_in_play_starts_the_next_round_with_the_others(
     boxes[1].do("whistle")
     boxes.wait()
     boxes.organiser.ask(1, requests.SetResult(fixture_on(boxes, 2), (0, 3)))
+    boxes.wait()
+    boxes[2].do("whistle #= refused=yet phase=ready")
     boxes[1].do(f"{FULL_TIME}; whistle")
     boxes.wait()
     assert boxes[2].do("wait 0 #= phase=playing").state["teams"] == boxes.called(2)

@@ -52,3 +52,18 @@ def test_its_pages_say_what_is_next_and_that_the_host_is_away_and_show_the_host_
     rows = tv.locator(".slide tbody tr")
     expect(rows.first).to_contain_text(winner)
     expect(host.tv("/?tables").locator(".slide tbody tr")).to_have_text(rows.all_text_contents())
+
+
+def test_an_overruled_box_shows_the_host_s_result_and_table_in_place_of_its_own_score(club):
+    host, box = club
+    phone, tv = box.phone(SMALL_PHONE), box.tv()
+    api(host, "/api/competitions", {"name": "Cup", "entrants": "A, B, C, D", "kind": "cup", "tables": 2})
+    expect(phone.locator(".fixture-card")).to_contain_text("Semi-final 2")
+    box.do("whistle; adjust home +1")
+    game = api(host, "/api/competitions/1")["tables"][1]["id"]
+    api(host, "/api/competitions/1", {"do": "result", "fixture": game, "score": [0, 2]})
+    for told in (phone.locator(".fixture-card"), tv.locator(".trouble")):
+        expect(told).to_contain_text("B 0–2 C. This box had 1–0.")
+    expect(tv.locator(".bracket b")).to_have_text(["0", "2"])
+    tap(phone, "game subbuteo")
+    assert box.do("whistle")["teams"] == ["Home", "Away"]
