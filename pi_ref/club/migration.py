@@ -109,6 +109,10 @@ def migrate(place: Path, ledger: Ledger) -> None:
     }
     for number, competition in old.items():
         ledger.put(_competition(ledger, competition), number)
+        if competition.removed and any(not each.match for each in competition.results.values()):
+            log.warning(
+                "the typed games of the removed competition %r count in the records again", competition.name
+            )
     taken = (re.match(r"\d{6}(?=\.saved)", path.name) for path in place.glob("competitions/*"))
     for number in sorted({int(each[0]) for each in taken if each} - old.keys()):
         ledger.last_ids["competitions"] = max(ledger.last_ids["competitions"], number)

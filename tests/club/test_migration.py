@@ -69,7 +69,7 @@ def test_the_box_plays_on_logs_what_disagreed_and_leaves_the_old_files_alone(rig
     assert (
         "match 3 says 1-0, and the competition 'League' has 1-3" in caplog.text and "match 4" in caplog.text
     )
-    assert "match 5" not in caplog.text
+    assert "match 5" not in caplog.text and caplog.text.count("count in the records again") == 1
     ledger = organiser(box).ledger
     assert ledger.name_of(ledger.progress(3).champion) == "Cy"
     assert described(ledger, ledger.find_team("Zoé")) == SavedTeam(

@@ -56,6 +56,12 @@ def test_records_count_finished_matches_and_a_shoot_out_decides_one(data):
     assert figures(found["scorers"]) == [("Ana", "Lyon", 2), ("Ana", "Étoile", 1)]
 
 
+def test_of_two_scorers_who_are_alike_the_later_comes_first(tmp_path):
+    script = "team home {}; whistle; goal home; scorer home 1; end-period; whistle; end-period"
+    data = play(tmp_path, f"{script.format('Lens')}; game subbuteo; {script.format('Nice')}")
+    assert [each["team"] for each in records(history(data), Selection())["scorers"]] == ["Nice", "Lens"]
+
+
 def test_one_team_s_record_and_head_to_heads(data):
     assert pi_ref("records", "--team", "étoile", "--data", data).stdout.splitlines() == [
         "    P    W    D    L        Goals  Team",

@@ -43,12 +43,12 @@ def records(history: History, selection: Selection) -> Records:
     goals: Counter[tuple[int, str]] = Counter()
     last_game: dict[str, tuple[str, int]] = {}
     wanted = [name_key(name) for name in (selection.team, selection.against) if name]
-    for game in history.counted(selection):
+    for game in reversed(history.counted(selection)):  # of two scorers who are alike, the later is first
         result, names = game.result, team_names(ledger, game.result, history.words)
         for side, name in enumerate(names):
             if not wanted or name_key(name) in wanted:
                 _count(teams, name, result, side)
-                last_game[name] = game.game, result.sides[side]
+                last_game.setdefault(name, (game.game, result.sides[side]))
                 goals.update((player, name) for player in result.named_scorers[side])
             if wanted and name_key(name) == wanted[0]:
                 _count(opponents, names[1 - side], result, side)
