@@ -1,10 +1,15 @@
 """Ways in which a table, the past matches and the records could come to disagree."""
 
+import json
+
 import pytest
 
+from pi_ref.club import seasons
 from pi_ref.club.games import Correction
 from pi_ref.club.requests import (
+    AdjustPoints,
     CallToTable,
+    CheckIn,
     ClearResult,
     Enter,
     NeitherCame,
@@ -178,6 +183,40 @@ def test_a_mended_name_joins_the_friendlies_played_under_it(night):
     assert won(box)["Alix"] == (2, 2)
     organiser(box).forget_team("Bea")
     assert declined(lambda: organiser(box).save_team(SavedTeam("Bea", "red"), "Alix")) == "name-taken"
+
+
+def test_someone_entered_under_a_second_name_is_merged_once_off_the_table(night, rig, tmp_path):
+    box = night("Ali, Bea", season="Winter").do(HOME_WIN)
+    begin(box, "Aly, Cy", "Second", season="Winter")
+    merge = organiser(box).merge_teams
+    assert declined(lambda: merge("Aly", "Ali")) == "on-a-table"
+    box.do(f"whistle; goal home; scorer home 1; {HALVES}")
+    assert [declined(lambda into=into: merge("Aly", into)) for into in ("Cy", "Nemo")] == [
+        "have-met",
+        "not-saved",
+    ]
+    for _ in range(2):
+        merge("aly", "Ali")
+    box.do("wait 0 #= teams=Ali-Cy").do("undo; end-period").close()
+    box = rig(data=tmp_path)
+    assert won(box) == {"Ali": (2, 2), "Bea": (1, 0), "Cy": (1, 0)} and scorers(box) == [("1", "Ali", 1)]
+    ledger = organiser(box).ledger
+    assert (ledger.name_of((best := seasons.ranking(ledger, 1)[0]).who), best.points) == ("Ali", 4)
+    assert ledger.find_team("Aly") is None
+
+
+@pytest.mark.parametrize("kind", ["league", "swiss", "cup", "groups"])
+@pytest.mark.parametrize("who", ["P1", "P2", "P3", "P5", "P7"])
+def test_a_merge_changes_nothing_in_a_competition_but_the_name(kind, who):
+    night = Night(7, kind=kind, tables=2)
+    night.play_by_seeds(until=lambda fixture: fixture.round > 2 and not fixture.knock_out)
+    night.do(
+        Withdraw("P2"), CheckIn(absent=("P3",)), *[AdjustPoints("P5", -1, "Late")] * (kind != "cup"), Stop()
+    )
+    before = json.dumps(night.view.standing())
+    night.organiser.save_team(SavedTeam("Ali", night.ledger.teams[int(who[1])].colour), "")
+    night.organiser.merge_teams(who, "Ali")
+    assert json.dumps(night.view.standing()) == before.replace(f'"{who}"', '"Ali"')
 
 
 @pytest.mark.parametrize(("trial", "left"), [(False, 4), (True, 0)])

@@ -35,6 +35,15 @@ function swatch(colour) {
   });
 }
 
+/** For someone who was entered under a second name, which has now been mended to their first. */
+function merging(teams, name, done) {
+  const typed = page.draft.name.trim().toLowerCase();
+  const into = teams.find((each) => each.name !== name && each.name.toLowerCase() === typed)?.name;
+  const merge = () => change("/api/teams", { do: "merge", name, into }, done);
+  const offer = () => [h("p", word("merge-means", { name, into })), form.twice(`merge ${into}`, word("merge-team", { into }), merge)];
+  return name && into && h("section.level", { key: "merge" }, offer());
+}
+
 /** `was` is the team's name, or undefined for a new one. */
 export function teamScreen(was) {
   const back = ["teams"];
@@ -54,6 +63,7 @@ export function teamScreen(was) {
   return screen(
     { title: was || word("new-team"), back, submit, foot: form.submitButton(word("save")) },
     field("name", word("name"), team.name, short),
+    merging(teams, was, done),
     h(".kits", Object.keys(box.colours).map(swatch)),
     field("say_as", word("say-as"), team.say_as, { ...short, placeholder: word("say-as-hint") }),
     squadFields(team.squad),
