@@ -58,11 +58,13 @@ def test_two_nights_of_fourteen_on_four_tables(stadium):
 
 
 def test_a_long_league_is_taken_up_with_those_who_are_here(stadium):
-    api(stadium, ALL, {"name": "League", "entrants": SIX, "tables": 2})
+    api(stadium, ALL, {"name": "League", "entrants": "Flo, Ali, Bea, Cy, Di, Ed", "tables": 2})
     api(stadium, ONE, {"do": "stop"})
     organiser = Organiser(stadium, at="1")
     phone = organiser.page
+    expect(phone.locator(".progress")).to_have_text("0 of 15 games played · stopped for now")
     organiser.follow("Play it now")
+    expect(phone.locator(".chip")).to_have_text(SIX.split(", "))
     organiser.tap("nobody")
     for name in ("Cy", "Flo"):
         organiser.tap(phone.get_by_role("button", name=name))
@@ -131,6 +133,11 @@ def test_details_and_points_are_changed_in_mid_competition(stadium):
     expect(guest.locator(".adjustment")).to_have_text("* Gus: −2 (<b>Late)")
     expect(guest.locator("tbody .points-column").first).to_have_text("1*")
     expect(guest.locator("thead .buchholz-column")).to_be_visible()
+    organiser.choose("entrant", "Gus")
+    organiser.type("points", "1")
+    organiser.type("reason", "<b>late")
+    organiser.tap("submit")
+    expect(phone.locator(".problem")).to_contain_text("Gus has an adjustment for that reason")
     assert organiser.fits()
     organiser.tap("take-back Gus <b>Late")
     expect(guest.locator("tbody .points-column").first).to_have_text("3")
@@ -238,3 +245,56 @@ def test_the_next_night_is_seeded_as_the_last_was_on_any_phone(stadium):
         organiser.tap("submit")
         organiser.expect_tabs()
         assert seeds in (None, [each["name"] for each in api(stadium, f"{ALL}/{number}")["entrants"]])
+
+
+def test_a_name_misspelt_on_one_night_is_merged_into_the_season(stadium):
+    night(stadium, "One", "Zoé, Ali")
+    night(stadium, "Two", "Zoe, Ali")
+    organiser = Organiser(stadium)
+    phone = organiser.page
+    expect(phone.locator(".item.running")).to_have_text("TwoSubbuteo · LeagueWon by Ali")
+    phone.goto(f"{stadium.address}/competitions#2/entrant/Zoe")
+    organiser.tap("edit")
+    organiser.type("name", "zoé")
+    for _ in range(2):
+        organiser.tap("merge Zoé")
+    expect(phone.locator("[name=name]")).to_have_count(0)
+    assert [(row["name"], row["nights"]) for row in api(stadium, "/api/season")["rows"]] == [
+        ("Ali", 2),
+        ("Zoé", 2),
+    ]
+
+
+def test_the_scoreboard_gives_the_reasons_for_a_group_s_adjustments(stadium):
+    api(stadium, ALL, {"name": "Groups", "kind": "groups", "entrants": ", ".join(MEMBERS)})
+    api(stadium, ONE, {"do": "points", "entrant": "Jo", "points": -1, "reason": "Late"})
+    expect(stadium.tv("/?tables").locator(".adjustment")).to_have_text("* Jo: −1 (Late)")
+    api(stadium, ALL, {"name": "League", "entrants": ", ".join(MEMBERS)})
+    expect(stadium.tv("/", SMALL_PHONE).locator("tbody").first.locator("tr")).to_have_count(14)
+
+
+def test_a_league_of_days_is_not_said_to_end_tonight(stadium):
+    organiser = Organiser(stadium, at="new")
+    organiser.type("entrants", ", ".join(MEMBERS))
+    organiser.page.locator("select[name=until]").select_option(index=12)
+    expect(organiser.page.locator("[data-suggested], main .aside").first).to_be_visible()
+    expect(organiser.page.locator(".said")).to_contain_text("about 37\xa0h\xa055")
+
+
+def test_the_page_says_which_game_a_change_would_take_off_its_table(stadium):
+    api(stadium, ALL, {"name": "League", "entrants": SIX, "tables": 3})
+    _, second, third = (game["teams"] for game in api(stadium, ONE)["tables"])
+    waiting = next(game for game in api(stadium, f"{ONE}/fixtures") if {*game["teams"]} == {"Ali", second[0]})
+    organiser = Organiser(stadium, at=f"1/game/{waiting['id']}")
+    phone, (off, also) = organiser.page, (" – ".join(teams) for teams in (second, third))
+    expect(organiser.control("table 2")).to_have_text(f"Table 2Calls off {off}")
+    expect(organiser.control("table 3")).to_have_text(f"Table 3Calls off {off}, {also}")
+    assert organiser.fits()
+    phone.goto(f"{stadium.address}/competitions#1/entrant/{second[0]}")
+    expect(organiser.control("mark-absent")).to_contain_text(f"Calls off {off}")
+    phone.goto(f"{stadium.address}/competitions#1/check-in")
+    organiser.tap(phone.get_by_role("button", name=third[1]))
+    expect(phone.locator(".said")).to_have_text(f"Here: 5 of 6 · Calls off {also}")
+    phone.goto(f"{stadium.address}/competitions#1/details")
+    organiser.choose("tables", "2")
+    expect(phone.locator(".said")).to_have_text(f"Calls off {also}")

@@ -40,8 +40,8 @@ function otherNight({ number }) {
 }
 
 function nowTab(competition) {
-  const { minutes, finished } = competition;
-  const left = minutes > 0 && word("left", { time: show.duration(minutes) });
+  const { minutes, running, finished } = competition;
+  const left = running ? minutes > 0 && word("left", { time: show.duration(minutes) }) : !finished && word("stopped");
   // An organiser who does not play has no use for it above the games.
   const [turn, first] = [myTurn(competition), !organising() || whoAmI()];
   return [
@@ -84,7 +84,7 @@ function tableTab(competition) {
 }
 
 function gamesTab(competition) {
-  const names = competition.entrants.map(({ name }) => [name, name]);
+  const names = show.alphabetical(competition).map(({ name }) => [name, name]);
   const choices = competition.games > LISTED ? names : [["", word("everyone")], ...names];
   const chooser = form.select("whose", word("games-of"), page.whose ?? (organising() ? "" : whoAmI()), choices, () => {
     page.whose = page.draft.whose;

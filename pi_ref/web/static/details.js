@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import * as form from "./organising.js";
 import { button, changeCompetition, field, link, page, screen, select, submitButton } from "./organising.js";
 import * as lists from "./rules.js";
-import { adjustment, word } from "./standings.js";
+import { adjustment, alphabetical, word } from "./standings.js";
 
 export function detailsScreen(competition) {
   const { number, kind, rules, possible, round } = competition;
@@ -18,8 +18,9 @@ export function detailsScreen(competition) {
     changeCompetition(competition, { do: "adjust", name, ...Object.fromEntries(touched) }, () => form.leave(...back));
   }
   const rounds = round ? lists.upTo(possible.rounds).slice(round.number - 1) : lists.upTo(possible.rounds);
+  const note = form.callsOff(competition, ({ table }) => table > draft.tables);
   return screen(
-    { title: word("details"), back, submit, foot: submitButton(word("save")) },
+    { title: word("details"), back, submit, note, foot: submitButton(word("save")) },
     field("name", word("name"), competition.name, { maxlength: box.longestName, after: () => (draft.renamed = true) }),
     h(
       ".choices",
@@ -38,7 +39,7 @@ export function detailsScreen(competition) {
 
 export function pointsScreen(competition, name) {
   const { draft } = page;
-  const names = competition.entrants.map((each) => each.name);
+  const names = alphabetical(competition).map((each) => each.name);
   function submit() {
     const { entrant, sign } = page.chosen;
     const points = /^\d+$/.test(draft.points.trim()) ? sign * Number(draft.points) : 0;

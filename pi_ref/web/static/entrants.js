@@ -4,7 +4,7 @@ import box from "./box.js";
 import { h } from "./dom.js";
 import * as form from "./organising.js";
 import { button, changeCompetition, chip, link, organising, page, read, screen } from "./organising.js";
-import { dye, gameCard, named, word } from "./standings.js";
+import { alphabetical, dye, gameCard, named, word } from "./standings.js";
 import { inBrief, waitsOf } from "./waits.js";
 
 /** A Swiss may now have a round to draw again, which the first tab offers. */
@@ -27,7 +27,7 @@ export function entrantsTab(competition) {
 export function checkInScreen(competition, next) {
   const { number } = competition;
   const marks = (page.draft.marks ??= new Map());
-  const entrants = competition.entrants.filter((each) => !each.withdrawn);
+  const entrants = alphabetical(competition).filter((each) => !each.withdrawn);
   const isHere = ({ name, absent }) => marks.get(name) ?? !absent;
   function mark(some, here) {
     for (const { name } of some) marks.set(name, here);
@@ -39,7 +39,9 @@ export function checkInScreen(competition, next) {
     const run = () => changeCompetition(competition, { do: "run" }, done);
     changeCompetition(competition, { do: "check-in", present: marked(true), absent: marked(false) }, next ? run : done);
   }
-  const note = word("here-count", { here: entrants.filter(isHere).length, count: entrants.length });
+  const counted = word("here-count", { here: entrants.filter(isHere).length, count: entrants.length });
+  const warning = form.callsOff(competition, ({ teams }) => teams.some((name) => marks.get(name) === false));
+  const note = warning ? `${counted} · ${warning}` : counted;
   const all = (name, here) => button(name, "quiet", () => mark(entrants, here), word(name));
   return screen(
     { title: word("who-is-here"), back: [number], submit, note, foot: form.submitButton(word(next ? "run" : "save")) },
@@ -76,13 +78,15 @@ export function entrantScreen(competition, name) {
   const games = entrant.absent && read(`/api/competitions/${number}/fixtures?entrant=${encodeURIComponent(name)}`);
   const unplayed = (games || []).filter((game) => !game.score);
   const means = competition.kind === "swiss" ? "leaving-swiss-means" : "leaving-means";
+  const warning = form.callsOff(competition, ({ teams }) => teams.includes(name));
+  const warned = (key, style, body) => button(key, `${style} two-lines`, ask(body), h("span", word(key)), warning && h("small", warning));
   return screen(
     { title: name, back },
-    !entrant.withdrawn && button(presence, "", ask({ do: "check-in", [list]: [name] }), word(presence)),
+    !entrant.withdrawn && warned(presence, "", { do: "check-in", [list]: [name] }),
     button("edit", "quiet", () => form.become("teams", "edit", name), word("edit-team")),
     competition.kind !== "cup" && link("button quiet", [number, "points", name], word("adjustments")),
     h("p.aside", word(entrant.withdrawn ? "return-means" : means, { goals: competition.rules.forfeit })),
-    button(action, look, ask({ do: action, entrant: name }), word(action)),
+    warned(action, look, { do: action, entrant: name }),
     unplayed.length > 0 && h("h3", word("games-waiting")),
     unplayed.map((game) => gameCard(competition, game, ...form.opening(competition, game))),
   );

@@ -13,6 +13,7 @@ import { say, tidy } from "./words.js";
 export const page = { view: null, draw: null, draft: {}, chosen: {}, problem: null, busy: false, voiding: null };
 const answers = {};
 const RETRY = 2000;
+const NAMED_GAMES = 3;
 
 export const organising = () => joined();
 export const place = () => location.hash.slice(1).split("/").filter(Boolean).map(decodeURIComponent);
@@ -130,6 +131,13 @@ export function downloadButton(path, file, look, text) {
 export function opening(competition, game) {
   const href = address(competition.number, "game", game.id);
   return organising() && game.teams.every(Boolean) ? ["a", { href, "data-game": game.id }] : ["div", {}];
+}
+
+/** Says which of the games that may be under way a change would take off their tables. The box guards its own. */
+export function callsOff({ tables }, isAffected) {
+  const games = tables.filter((game) => game.table > 1 && isAffected(game)).map(({ teams }) => teams.join(" – "));
+  const more = games.length > NAMED_GAMES ? "…" : "";
+  return games.length > 0 && word("calls-off", { games: games.slice(0, NAMED_GAMES).join(", ") + more });
 }
 
 export function tabs(names, shown, within) {

@@ -56,7 +56,10 @@ export function resultScreen(competition, id) {
     form.twice(`forfeit ${SIDES[at]}`, word("forfeit-by", { name }), () => ask({ do: "forfeit", entrant: name }));
   const tableButton = (_, at) => {
     const text = at ? word("table", { number: at + 1 }) : word("box-table");
-    return button(`table ${at + 1}`, "quiet", () => ask({ do: "call", table: at + 1 }), text);
+    const inTheWay = (other) => other.id !== id && (other.table === at + 1 || other.teams.some((name) => game.teams.includes(name)));
+    const warning = form.callsOff(competition, inTheWay);
+    const call = () => ask({ do: "call", table: at + 1 });
+    return button(`table ${at + 1}`, "quiet two-lines", call, h("span", text), warning && h("small", warning));
   };
   const putBack = ({ version, ...result }) =>
     button(`put-back ${version}`, "quiet two-lines", () => ask({ do: "put-back", version }), earlierResult(result));

@@ -11,6 +11,9 @@ export const word = (key, blanks) => say(key, blanks, "competition");
 export const dye = (colour) => ({ "--kit": `rgb(${box.colours[colour].join()})` });
 export const named = (name) => h("span.entrant", { dir: "auto" }, name);
 
+/** For finding a name, which the order of seeding is no help with. */
+export const alphabetical = ({ entrants }) => [...entrants].sort((one, other) => one.name.localeCompare(other.name));
+
 export function kitOf(competition, name) {
   const entrant = competition.entrants.find((each) => each.name === name);
   return entrant ? dye(entrant.colour) : { "--kit": "transparent" };

@@ -3,7 +3,7 @@
 import { stored } from "./asking.js";
 import { h } from "./dom.js";
 import { page, read, select } from "./organising.js";
-import { duration, kitOf, word } from "./standings.js";
+import { alphabetical, duration, kitOf, word } from "./standings.js";
 
 const FORECAST_LASTS = 30000;
 
@@ -48,7 +48,7 @@ function card(competition, wait) {
 export function myTurn(competition) {
   if (!competition.running || competition.finished) return null;
   const wait = waitsOf(competition).find(({ name }) => name === me);
-  const names = competition.entrants.map(({ name }) => name).sort(new Intl.Collator().compare);
+  const names = alphabetical(competition).map(({ name }) => name);
   const remember = () => {
     me = stored("me", page.draft.me || null);
     page.draw();
