@@ -298,3 +298,13 @@ async def test_a_season_over_http_on_the_command_line_and_in_the_workbook(tmp_pa
     pi_ref("competitions", 1, "--xlsx", tmp_path / "one.xlsx", "--data", data)
     assert list(load_workbook(tmp_path / "one.xlsx")["Season"].values)[1][:3] == (1, "=C", 9)
     assert pi_ref("table", tmp_path / "one.xlsx").stderr == ""
+
+
+def test_a_removed_night_leaves_its_season_s_records_as_it_leaves_the_ranking():
+    night = Night("A, B", season="Winter")
+    night.play_by_seeds()
+    history = History(night.ledger, ENGLISH, 0)
+    assert len(records(history, Selection(season="Winter"))["teams"]) == 2
+    night.do(Remove())
+    assert not records(history, Selection(season="Winter"))["teams"] and not ranking(night)
+    assert len(records(history, Selection())["teams"]) == 2

@@ -132,7 +132,8 @@ class History:
     def _takes(self, selection: Selection, game: GameRow) -> bool:
         if selection.season:
             season = seasons.find(self.ledger, selection.season)
-            if not game.competition or self.ledger.competitions[game.competition].season != season:
+            night = self.ledger.competitions.get(game.competition)
+            if not night or night.removed or night.season != season:
                 return False
         day = game.date[:10]
         if selection.game not in ("", game.game) or not selection.since <= day <= (selection.until or day):
