@@ -355,3 +355,8 @@ def test_a_competition_s_export_gives_the_box_s_own_figures(tmp_path, saved, kin
         "table", path, "--ties", ties, "--config", saved(f'language = "{language}"', "a.toml")
     ).stdout
     assert table in competition_export.as_text(view) and ("Bh" in table) == (kind == "swiss")
+
+
+def test_a_secretary_can_type_a_double_forfeit_and_an_adjustment(saved):
+    rows = "Domicile;Score;Extérieur;Remarque\nA;;B;Double forfait\n;;B;Points −2 : retard\nA;;;point +1"
+    assert read_results([saved(rows)]) == (["A", "B"], [], [("A", "B")], [("B", -2), ("A", 1)])

@@ -37,7 +37,7 @@ _AWAITED = re.compile(
     r"|[12](?:st|nd|er|e) (?:of |in |du )?groupe? \w+"
 )
 _DOUBLE_FORFEIT = re.compile("double(?:forfeit|forfait)|bothforfeit(?:ed)?")
-_EXTRA_POINTS = re.compile(r"(?i)points? ?([+-]\d{1,2})(?: ?:.*)?")
+_EXTRA_POINTS = re.compile(r"(?i)points? ?([-+−–])(\d{1,2})(?: ?:.*)?")
 _GOALS = re.compile(r"'?(\d{1,3})(?:[.,]0{1,2})?(?: ?\(\d{1,2}\))?")  # shots may follow, in brackets
 _SCORE = re.compile(r"(?i)'?(?:\(\d{1,2}\) ?)?(\d{1,3})(?: ?(?:[-‐‑–—−:/x]|à|a|to) ?| )(\d{1,3})(?!\d)(.*)")
 _DATE_OR_TIME = re.compile(
@@ -65,7 +65,8 @@ def is_double_forfeit(cell: str) -> bool:
 
 def extra_points(cell: str) -> int:
     """From a note such as "points -2: late". 0 for any other."""
-    return int(found[1]) if (found := _EXTRA_POINTS.fullmatch(cell)) else 0
+    found = _EXTRA_POINTS.fullmatch(cell)
+    return int(found[2]) * (1 if found[1] == "+" else -1) if found else 0
 
 
 def is_no_score(cell: str) -> bool:
