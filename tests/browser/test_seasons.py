@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.helpers.club_api import ALL, ONE
 from tests.helpers.club_season import MEMBERS, Club
 from tests.helpers.organiser import SMALL_PHONE, Organiser, api
-from tests.helpers.stadium import TV, open_sheet, touch
+from tests.helpers.stadium import PIN, TV, open_sheet, touch
 
 pytestmark = pytest.mark.slow
 
@@ -298,3 +298,11 @@ def test_the_page_says_which_game_a_change_would_take_off_its_table(stadium):
     phone.goto(f"{stadium.address}/competitions#1/details")
     organiser.choose("tables", "2")
     expect(phone.locator(".said")).to_have_text(f"Calls off {also}")
+
+
+def test_organise_comes_back_to_the_competitions_once_the_pin_is_typed(stadium):
+    phone = stadium.open("/competitions", SMALL_PHONE)
+    phone.get_by_role("link", name="Organise").tap()
+    phone.locator("#pin").press_sequentially(PIN)
+    phone.keyboard.press("Enter")
+    expect(phone.get_by_role("link", name="New competition")).to_be_visible()
