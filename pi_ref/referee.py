@@ -89,7 +89,8 @@ class Referee:
         """All that is shown, as of the last step."""
         return Scene(
             self.match, self.line, self.words, self.now, self.faults | dict.fromkeys(self.nets.faults, ""),
-            self._panel.offered, self._panel.asked_at, self.box.prompt, self.schedule.next_up,
+            self._panel.offered, self._panel.asked_at, self.box.prompt,
+            self.schedule.shown_score(self.match), self.schedule.next_up,
         )  # fmt: skip
 
     def allows(self, call: Call) -> bool:

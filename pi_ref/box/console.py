@@ -44,7 +44,11 @@ def status(referee: Referee) -> str:
     match, words = referee.match, referee.words
     fixture = commentary.fixture(words, match.setup, match.state)
     clock = f" | {commentary.match_clock(match)}" if match.phase not in ("shootout", "over") else ""
-    return f"== {fixture} | {commentary.stage(words, match)}{clock}"
+    shown = referee.scene().shown
+    mark = (
+        shown.mark and f" | {words.get('term', shown.mark)}: {commentary.figures(shown.score, shown.shots)}"
+    )
+    return f"== {fixture} | {commentary.stage(words, match)}{clock}{mark}"
 
 
 async def play(inputs: Inputs, calls: Iterable[tuple[int, Call]], as_json: bool) -> None:

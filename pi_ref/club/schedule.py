@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
-from ..controls.schedule import Schedule
+from ..controls.schedule import Schedule, ShownScore
 from ..refusals import Refused
 from ..rules.basics import Game, Team, put
 from ..rules.calls import NOT_NOW, ORGANISER_CALLS, Call, require_moment
@@ -73,6 +73,21 @@ class ClubSchedule(Schedule):
             if fixture and fixture.knock_out:
                 raise Refused("needs-winner")
         return change
+
+    def shown_score(self, match: Match) -> ShownScore:
+        own = super().shown_score(match)
+        id_ = self._ledger.matches.get(self._filed().number) if self._filed and match.phase == "over" else 0
+        if not id_ or not (journal := (game := self._ledger.games[id_]).journal):
+            return own
+        result, recorded = game.result, journal.result
+        if result.sides == recorded.sides[::-1]:
+            result = result.with_home(recorded.sides[0])
+        if result.removed or (result.forfeit and result.winning_side is None):
+            return own._replace(mark="removed")
+        if result.ending == recorded.ending:
+            return own
+        winner = None if result.winning_side is None else Team(result.winning_side)
+        return ShownScore(result.score, result.shots, winner, "corrected")
 
     def voids(self, match: Match, change: Change, language: str) -> str:
         if not self._filed or match.phase != "over" or change.op == "new" or change.state == match.state:

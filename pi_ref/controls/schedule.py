@@ -1,6 +1,7 @@
 """What the box is to play next, as the referee sees it."""
 
 from collections.abc import Mapping
+from typing import Literal, NamedTuple
 
 from ..refusals import Refused
 from ..rules.basics import Game, Team
@@ -9,6 +10,13 @@ from ..rules.changes import Change
 from ..rules.match import Match
 from ..rules.settings import Settings
 from ..rules.setup import Setup
+
+
+class ShownScore(NamedTuple):
+    score: tuple[int, int]
+    shots: tuple[int, int] | None
+    winner: Team | None
+    mark: Literal["", "corrected", "removed"] = ""  # what has been done to the box's own result
 
 
 class Schedule:
@@ -39,6 +47,11 @@ class Schedule:
         if call.name == "saved":
             raise Refused("not-saved", player=call.words[1])
         return match.decide(call, usual)
+
+    def shown_score(self, match: Match) -> ShownScore:
+        """What every screen is to show. A finished match's may have been corrected elsewhere."""
+        state = match.state
+        return ShownScore(state.score, state.shootout.score if state.shootout else None, state.winner)
 
     def voids(self, match: Match, change: Change, language: str) -> str:
         """The later games that this change would void, by their titles."""

@@ -229,7 +229,7 @@ def _draw_news(screen: Surface, scene: Scene, news: Sequence[str], bottom: int) 
     line = Rect(NEWS.x + 18, NEWS.y + 12, NEWS.width - 36, 22)
     title = f"{words.get('term', match.setup.game)}  ·  {commentary.stage(words, match)}".upper()
     label(screen, title, 13, AMBER, line, centred=False)
-    score = commentary.score(match.state)
+    score = commentary.figures(scene.shown.score, scene.shown.shots)
     names = [words.team(match.setup, team) for team in Team]
     size = 24 if paint.width_of(" ".join((*names, score)), 24) <= line.width else 18
     room = line.width - paint.width_of(score, size) - 20

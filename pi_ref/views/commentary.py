@@ -23,8 +23,11 @@ def match_clock(match: Match) -> str:
 
 
 def score(state: State) -> str:
-    shots = " ({}-{})".format(*state.shootout.score) if state.shootout else ""
-    return "{}-{}".format(*state.score) + shots
+    return figures(state.score, state.shootout.score if state.shootout else None)
+
+
+def figures(goals: tuple[int, int], shots: tuple[int, int] | None) -> str:
+    return "{}-{}".format(*goals) + (" ({}-{})".format(*shots) if shots else "")
 
 
 def fixture(words: Words, setup: Setup, state: State) -> str:

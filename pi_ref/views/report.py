@@ -47,6 +47,9 @@ def state_of(scene: Scene) -> dict[str, object]:
     }
     if match.elapsed is not None:
         report["elapsed"] = match.elapsed / SECOND
+    if (shown := scene.shown).mark:
+        winner = "draw" if shown.winner is None else shown.winner.word
+        report["result"] = {"is": shown.mark, "score": shown.score, "shootout": shown.shots, "winner": winner}
     if isinstance(play, Party):
         return report | {
             "zone": play.zone,

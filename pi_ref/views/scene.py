@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..controls.menus import Question
+from ..controls.schedule import ShownScore
 from ..controls.selftest import Prompt
 from ..rules.match import Match
 from ..sensing.goal_line import GoalLine
@@ -19,6 +20,7 @@ class Scene(NamedTuple):
     question: Question | None
     asked_at: int
     prompt: Prompt | None
+    shown: ShownScore
     next_up: tuple[str, str] | None = None  # who a competition has called to the box's table
 
     @property

@@ -60,7 +60,7 @@ def _draw_timer(canvas: Canvas, left: int, length: int) -> None:
 
 def draw_score(canvas: Canvas, scene: Scene) -> None:
     state = scene.match.state
-    score = state.shootout.score if state.shootout and state.phase == "shootout" else state.score
+    score = state.shootout.score if state.shootout and state.phase == "shootout" else scene.shown.score
     home, away = (lettering(str(goals), bold=goals < 100) for goals in score)
     canvas.draw(home, 13 - home.width, 0)
     canvas.draw(away, 19, 0)
@@ -178,12 +178,13 @@ def _stage(scene: Scene) -> str:
 
 
 def _result(scene: Scene) -> list[str]:
-    words, state = scene.words, scene.match.state
-    if state.winner is None:
-        return [words.get("led", "full-time-draw"), words.get("label", "draw")]
-    texts = [words.get("label", "wins"), team_name(words, scene.match.setup, state.winner)]
-    if state.shootout:
-        texts.append("{} {}-{}".format(words.get("label", "pens"), *state.shootout.score))
+    words, shown = scene.words, scene.shown
+    marked = [words.get("term", shown.mark)] if shown.mark else []
+    if shown.winner is None:
+        return [*marked, words.get("led", "full-time-draw"), words.get("label", "draw")]
+    texts = [*marked, words.get("label", "wins"), team_name(words, scene.match.setup, shown.winner)]
+    if shown.shots:
+        texts.append("{} {}-{}".format(words.get("label", "pens"), *shown.shots))
     return texts
 
 

@@ -135,7 +135,7 @@ class _Wording:
         blanks: dict[str, object] = {team.word: self._words.team(self._setup, team) for team in Team}
         blanks["score"] = self._standing()
         blanks["tally"] = self._tally(event.team or Team.HOME)
-        if self._match.state.shootout and event.kind not in ("scored", "missed"):
+        if self._scene.shown.shots and event.kind not in ("scored", "missed"):
             blanks["score"] = self._say("in-shootout", score=blanks["score"])
             blanks["tally"] = self._say("on-penalties", tally=blanks["tally"])
         blanks["length"] = speakable.length(self._words, *divmod(event.length // SECOND, 60))
@@ -163,8 +163,7 @@ class _Wording:
 
     def _figures(self) -> tuple[int, int]:
         """In a shoot-out, the shots."""
-        state = self._match.state
-        return state.shootout.score if state.shootout else state.score
+        return self._scene.shown.shots or self._scene.shown.score
 
     def _tally(self, team: Team) -> str:
         """The score, with this team's figure first."""

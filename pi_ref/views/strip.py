@@ -24,7 +24,7 @@ def light(clock: FrameClock, scene: Scene, notice: Notice | None, leds: int) -> 
     if match.paused and not clock.blink():
         return [OFF] * leds
     if match.phase in ("shootout", "over"):
-        team = match.state.winner if match.ball is None else match.ball
+        team = scene.shown.winner if match.ball is None else match.ball
         return _spread(colours if team is None else [colours[team]], leds)
     if isinstance(play, Party):
         team = match.ball or Team.HOME

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.helpers.club_api import ALL, ONE
-from tests.helpers.organiser import Organiser, api, play_on_the_box
-from tests.helpers.stadium import open_sheet, touch, type_keys
+from tests.helpers.organiser import SMALL_PHONE, Organiser, api, play_on_the_box
+from tests.helpers.stadium import open_sheet, tap, touch, type_keys
 
 pytestmark = pytest.mark.slow
 
@@ -142,3 +142,20 @@ def test_a_renamed_player_keeps_her_goals_and_a_newcomer_takes_nobody_s(stadium)
     organiser.tap("submit")
     expect(phone.locator(".item")).to_have_text("Reds2 players")
     assert [each["name"] for each in api(stadium, "/api/records")["scorers"]] == ["Mrs Martin", "Sam"]
+
+
+def test_the_box_s_own_screens_show_a_correction_of_the_match_that_is_still_on_them(stadium):
+    stadium.do("team home Ali; team away Bea; whistle; goal home; end-period; whistle; end-period")
+    phone, tv, overlay = stadium.phone(SMALL_PHONE), stadium.tv(), stadium.tv("/?overlay")
+    assert api(stadium, "/api/history/1", {"score": [0, 4]})["refused"] is None
+    for page in (phone, tv):
+        expect(page.locator("b.score")).to_have_text(["0", "4"])
+        expect(page.locator(".result")).to_have_text("WinnerBea")
+        expect(page.locator(".period")).to_have_text("Full time · Corrected")
+    expect(tv.locator(".record")).to_have_text(["", ""])
+    expect(overlay.locator(".scores")).to_have_text("0 – 4")
+    open_sheet(phone, "more")
+    expect(phone.locator(".adjust > b")).to_have_text(["1", "0"])
+    tap(phone, "adjust away +1")
+    expect(tv.locator("b.score")).to_have_text(["1", "1"])
+    expect(tv.locator(".period")).to_have_text("Full time")

@@ -62,6 +62,9 @@ export class Live {
   }
 
   take(view) {
+    // A result that was corrected elsewhere is shown in place of the box's own.
+    view.counted = view.state.score;
+    Object.assign(view.state, view.state.result);
     Object.assign(this, { view, trouble: null, heardAt: performance.now() });
     speak(view.language);
     knowNames(view.state.teams.concat(...view.sides.map((side) => side.players.map(({ name }) => name))));

@@ -60,7 +60,7 @@ function corrections(view) {
         ".shots.adjust",
         { key: each, ...kit(view, each) },
         teamName(view, each),
-        h("b", of(view.state.score, each)),
+        h("b", of(view.counted, each)),
         buttons,
       )
     );
@@ -78,7 +78,7 @@ function corrections(view) {
         h("small", tidy(view.redo ?? "")),
       ),
     ),
-    group(say("score"), TEAMS.map(team)),
+    group(say("score"), view.state.result && h("p.note", say("own-score")), TEAMS.map(team)),
     row("mend", opener("teams", teamsSheet, unsaved() ? "wanted" : "", say("teams")), clockButton(view)),
     group(say("add-time"), row("times six", added)),
     row("period", call("end-period", {}, say("end-period")), call("swap-ends", {}, label("swap-ends"))),

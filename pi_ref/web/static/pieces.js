@@ -43,11 +43,12 @@ function matchClock(view, clocks) {
 export function stage(view, clocks, asSeen = (pair) => pair.join(" – ")) {
   const { phase, shootout } = view.state;
   const period = capital(view.stage) + (shootout && phase === "over" ? ` · ${label("pens")}` : "");
+  const mark = view.state.result ? ` · ${term(view.state.result.is)}` : "";
   const target = view.target > 0 && !shootout && phase !== "over";
   const figures = shootout ? h("span.clock", asSeen(shootout)) : matchClock(view, clocks);
   return h(
     ".stage",
-    h("span.period", { class: !figures && "alone" }, period),
+    h("span.period", { class: !figures && "alone" }, period + mark),
     figures,
     (view.added || target) &&
       h(

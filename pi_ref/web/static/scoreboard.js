@@ -53,6 +53,7 @@ function hear(view) {
 
 function record(view, team) {
   const { state } = view;
+  if (state.result) return null;
   if (state.shootout) return show.marks(view, team);
   const { cards = [], card_count = 0 } = of(view.sides, team);
   const booking = ({ colour, player }) =>
@@ -180,7 +181,7 @@ function bug(view, clocks) {
     h(".strip", team(LEFT), h("b.scores", asSeen(state.score)), team(RIGHT), stage(view, clocks, asSeen)),
     h(
       ".under",
-      state.shootout && [LEFT, RIGHT].map((each) => h(".tab", kit(view, each), show.marks(view, each))),
+      state.shootout && !state.result && [LEFT, RIGHT].map((each) => h(".tab", kit(view, each), show.marks(view, each))),
       now && h(".tab", kit(view, state.ball || "home"), now),
       timer(view, clocks),
     ),

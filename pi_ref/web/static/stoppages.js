@@ -123,6 +123,6 @@ export function fullTime(view) {
     row("again", opener("new-match", newMatchSheet, view.competition.next ? "" : "primary", say("new-match"))),
     decider(view),
     fixtureCard(view),
-    shots(view) || goals(view),
+    !view.state.result && (shots(view) || goals(view)),
   );
 }
