@@ -1,6 +1,7 @@
 import argparse
 
 from . import accuracy, footprint, history, league, page, season, sound, speed, tables
+from .awake import keep_cores_awake
 
 PARTS = {
     "speed": speed.measure,
@@ -21,7 +22,10 @@ def main() -> None:
     )
     parser.add_argument("part", nargs="?", choices=PARTS, help="only this part")
     parser.add_argument("--quick", action="store_true", help="a tenth of the samples; the page is left alone")
+    parser.add_argument("--awake", action="store_true", help="keep a virtual machine's cores from halting")
     args = parser.parse_args()
+    if args.awake:
+        keep_cores_awake()
     for part in [args.part] if args.part else PARTS:
         print(f"Measuring {part}...", flush=True)
         sections = PARTS[part](QUICK, None) if args.quick else PARTS[part](1, page.IMAGES)

@@ -31,10 +31,10 @@ def targets(results: Iterable[Target]) -> str:
 
 
 class Machine:
-    """Make it before measuring, so that the load is other programs', and print it afterwards."""
+    """Make it before measuring, and print it afterwards."""
 
     def __init__(self) -> None:
-        self._load, self._ticks = os.getloadavg()[0], _ticks()
+        self._ticks = _ticks()
 
     def __str__(self) -> str:
         # A Pi names itself under Model, and a PC its processor under model name.
@@ -43,7 +43,7 @@ class Machine:
         return (
             f"Measured on {names[-1] if names else 'an unnamed processor'} ({platform.machine()}, "
             f"{os.cpu_count()} cores) with Python {platform.python_version()}. "
-            f"Load average beforehand: {self._load:.1f}. Steal time: {spent[-1] / max(1, sum(spent)):.1%}."
+            f"Steal time: {spent[-1] / max(1, sum(spent)):.1%}."
         )
 
 

@@ -39,6 +39,8 @@ from .views.words import Words
 log = logging.getLogger(__name__)
 
 PAUSED = (Event("pause"),)  # this leaves the panel's question open, to be thought over
+GIVES_WAY = 0.1  # seconds at most, so that a flickering beam cannot stall the pages
+LOOKS_AGAIN = 0.005
 
 
 @dataclass
@@ -121,6 +123,12 @@ class Referee:
         finally:
             self.listeners.news.remove(note)
             self.listeners.speech.remove(note_lines)
+
+    async def give_way(self) -> None:
+        """Await it before work that holds the loop: a ball in the beams is about to need the horn."""
+        ends = self.loop.time() + GIVES_WAY
+        while self.line.ball_crossing and self.loop.time() < ends:
+            await asyncio.sleep(LOOKS_AGAIN)
 
     def start(self) -> None:
         """The outputs are connected, so a box that starts by itself may now do so."""

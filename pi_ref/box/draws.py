@@ -11,6 +11,7 @@ import msgspec
 from ..club.formats import swiss
 from ..club.model import Round
 from ..club.organiser import Organiser
+from ..referee import Referee
 
 log = logging.getLogger(__name__)
 
@@ -18,8 +19,8 @@ RETRY = 5.0
 
 
 class Draws:
-    def __init__(self, organiser: Organiser, loop: asyncio.AbstractEventLoop) -> None:
-        self._organiser, self._loop = organiser, loop
+    def __init__(self, organiser: Organiser, referee: Referee) -> None:
+        self._organiser, self._referee = organiser, referee
         self._in_vain: swiss.DrawInput | None = None  # it could not be paired
         organiser.ledger.listeners.append(lambda rows: self.check())
         self.check()
@@ -29,12 +30,13 @@ class Draws:
         if number and not organiser.drawing:
             field = swiss.field_of(organiser.ledger.progress(number))
             if field and (field != self._in_vain or not organiser.ledger.competitions[number].absent):
-                organiser.drawing = self._loop.create_task(self._draw(number, field))
+                organiser.drawing = self._referee.loop.create_task(self._draw(number, field))
 
     async def _draw(self, number: int, field: swiss.DrawInput) -> None:
         try:
             drawn = await asyncio.to_thread(in_another_process, field)
             self._in_vain = None if drawn else field
+            await self._referee.give_way()
             self._organiser.add_round(number, field, drawn)
         except (OSError, subprocess.CalledProcessError) as error:
             log.warning("the next round could not be drawn, and will be tried again: %s", error)

@@ -50,7 +50,7 @@ class Fixtures:
         self._record(whole=True)
         organiser.resume()
         self._reserve_box()
-        Draws(organiser, referee.loop)
+        Draws(organiser, referee)
         ledger.listeners.append(lambda rows: self._follow_soon())
         organiser.on_rename.append(self._rename)
         organiser.on_reserve.append(self._follow_soon)

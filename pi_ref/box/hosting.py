@@ -78,7 +78,8 @@ class Hosting:
 
     def start(self) -> None:
         referee = self._referee
-        link = ClubLink(referee.config.mqtt, referee.loop, messages.status_topic(self._name), self._receive)
+        topic = messages.status_topic(self._name)
+        link = ClubLink(referee.config.mqtt, referee.loop, topic, self._receive, turn=referee.give_way)
         self._running = link, referee.loop.create_task(self._answer())
         self._room.listeners.append(self._changed.set)
 
@@ -121,6 +122,7 @@ class Hosting:
                 async with asyncio.timeout(AWAY / SECOND):
                     await self._changed.wait()
             await asyncio.sleep(HEAD_START)
+            await self._referee.give_way()
             self._changed.clear()
             try:
                 await self._answer_once()

@@ -80,7 +80,7 @@ class Joining:
     def start(self) -> None:
         referee = self._referee
         topic = messages.answer_topic(self._schedule.host, self._stamper.run)
-        link = ClubLink(referee.config.mqtt, referee.loop, topic, self._receive, self._send)
+        link = ClubLink(referee.config.mqtt, referee.loop, topic, self._receive, self._send, referee.give_way)
         self._running = link, referee.loop.create_task(self._send_changes())
         referee.listeners.change.append(self._hear)
         self._after("away", AWAY / SECOND, self._lose_host)

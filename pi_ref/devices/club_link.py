@@ -1,11 +1,11 @@
 """A box's connection to its club's broker. paho's thread does all the waiting, and reconnects by itself."""
 
 import asyncio
+import logging
 import secrets
 import socket
 import threading
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from paho.mqtt.client import Client, MQTTMessage, MQTTv5
@@ -15,6 +15,8 @@ from paho.mqtt.properties import Properties
 
 from ..config import Mqtt
 from .mqtt import KEEP_ALIVE
+
+log = logging.getLogger(__name__)
 
 LARGEST_MESSAGE = 262_144  # bytes; the broker is asked to drop any that is larger
 MOST_WAITING = 100  # messages that the loop has yet to read
@@ -30,11 +32,13 @@ class ClubLink:
         topic: str,
         receive: Callable[[bytes], object],
         connected: Callable[[], object] = lambda: None,
+        turn: Callable[[], Awaitable[None]] = lambda: asyncio.sleep(0),
     ) -> None:
-        """`receive` gets each message on `topic`. It and `connected` are called on the loop."""
-        self._loop, self._receive, self._connected = loop, receive, connected
+        """`receive` gets each message on `topic`, after its `turn`. It and `connected` run on the loop."""
+        self._loop, self._connected = loop, connected
         self._room = threading.Semaphore(MOST_WAITING)
-        self._waiting: deque[bytes] = deque()
+        self._waiting: asyncio.Queue[bytes] = asyncio.Queue()
+        self._reading = loop.create_task(self._read(receive, turn))
         # A name of its own, so that the broker never drops it for another box.
         client = Client(CallbackAPIVersion.VERSION2, f"pi-ref-{secrets.token_hex(8)}", protocol=MQTTv5)
         if settings.user:
@@ -56,6 +60,7 @@ class ClubLink:
             self._client.publish(topic, payload)
 
     def close(self) -> None:
+        self._reading.cancel()
         self._client.disconnect()
 
     def _subscribed(self, *details: object) -> None:
@@ -63,25 +68,18 @@ class ClubLink:
 
     def _arrived(self, client: Client, data: object, message: MQTTMessage) -> None:
         if self._room.acquire(blocking=False):
-            self._loop.call_soon_threadsafe(self._hand_over, bytes(message.payload))
+            self._loop.call_soon_threadsafe(self._waiting.put_nowait, bytes(message.payload))
 
-    def _hand_over(self, payload: bytes) -> None:
-        self._waiting.append(payload)
-        if len(self._waiting) == 1:
-            self._read_next()
-
-    def _read_next(self) -> None:
-        """One at each turn of the loop, so that a roomful of results cannot hold up the horn."""
-        try:
-            self._receive(self._waiting[0])
-        finally:
-            self._loop.call_soon(self._done_reading)
-
-    def _done_reading(self) -> None:
-        self._waiting.popleft()
-        self._room.release()
-        if self._waiting:
-            self._read_next()
+    async def _read(self, receive: Callable[[bytes], object], turn: Callable[[], Awaitable[None]]) -> None:
+        while True:
+            payload = await self._waiting.get()
+            self._room.release()
+            await turn()
+            try:
+                receive(payload)
+            except Exception:  # one message must not cut the box off for the night
+                log.exception("a message from another box could not be taken")
+            await asyncio.sleep(0)  # so that a roomful of results cannot hold up the horn
 
 
 def _send_at_once(client: Client, data: object, link: Any) -> None:

@@ -50,7 +50,7 @@ class Feed:
         self._room, self._room_sent = room_of(referee.schedule), 0
         self._sent: object = None
         self._view: Json = {}
-        self._due: asyncio.TimerHandle | None = None
+        self._due: asyncio.Task[None] | None = None
         self._recheck: asyncio.TimerHandle | None = None
 
     def hear(self, events: tuple[Event, ...]) -> None:
@@ -118,10 +118,12 @@ class Feed:
 
     def _publish_soon(self) -> None:
         if not self._due:
-            self._due = self._referee.loop.call_later(HEAD_START, self._publish)
+            self._due = self._referee.loop.create_task(self._publish())
 
-    def _publish(self) -> None:
+    async def _publish(self) -> None:
         referee = self._referee
+        await asyncio.sleep(HEAD_START)
+        await referee.give_way()
         referee.sync()
         self._due = None
         changed, news = self._changed(), list(self._news)

@@ -39,7 +39,7 @@ class Routes:
         self._referee, self._gate, self._taps, self._feed = referee, gate, taps, feed
 
     def app(self) -> web.Application:
-        app = web.Application(client_max_size=LARGEST_BODY)
+        app = web.Application(client_max_size=LARGEST_BODY, middlewares=[self._give_way])
         app.on_response_prepare.append(_protect)
         # Held in memory, so that serving a page never waits for the card.
         files = {str(path.relative_to(STATIC)): path.read_bytes() for path in STATIC.rglob("*.*")}
@@ -52,6 +52,12 @@ class Routes:
         app.router.add_post("/api/join", self.join)
         app.router.add_get("/api/faults", self.faults)
         return app
+
+    @web.middleware
+    async def _give_way(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        if request.path != "/api/call":  # a referee's call never waits
+            await self._referee.give_way()
+        return await handler(request)
 
     async def state(self, request: web.Request) -> web.Response:
         self._referee.sync()

@@ -22,7 +22,7 @@ class Boxes:
         self.broker_up, self.on_the_way, self.sent = True, [], []
         self.loses = lambda topic, payload: False
 
-    def link(self, settings, loop, topic, receive, connected=lambda: None):
+    def link(self, settings, loop, topic, receive, connected=lambda: None, turn=None):
         boxes = self
 
         class Link:
