@@ -205,7 +205,7 @@ class Joining:
         referee.set_fault("host", None)
         referee.set_fault("table-number", claimed(schedule.table, referee.config.mqtt.name, *orders.rivals))
         self._take_names()
-        self._give_way()
+        self._follow_overruling()
         self._follower.hear(answer.stamp.run, schedule.due, answer.clock)
         if schedule.view(referee.words) != shown:
             schedule.room.changed()
@@ -227,7 +227,7 @@ class Joining:
                 if side.name != name and referee.allows(call := Call("team", (team.word, name))):
                     referee.call(call)
 
-    def _give_way(self) -> None:
+    def _follow_overruling(self) -> None:
         """A match that the organiser has overruled or moved is put away. Only once, so it can be reopened."""
         referee, schedule, match = self._referee, self._schedule, self._showing
         game = schedule.at_host
