@@ -22,6 +22,7 @@ from ..sim.window import has_display
 from ..web.joining import Invitation
 
 TABLES = (1, 2, 3)
+STAGGER = 36  # pixels, enough to show each window's title
 ENTRANTS = "Ali, Zoé, Marie, Sam, Inès, Noé"
 SWISS = Plan("Club night", ENTRANTS, "swiss", tables=3, half=60, interval=10, rounds=3, in_rounds=True)
 
@@ -39,15 +40,15 @@ def main(args: Namespace) -> int:
         data, broker = args.data or scratch, LocalBroker(scratch)
         _plan_night(data / "table-1")
         programs = [_stop_later(stack, broker.start())]
-        for table, each in pages.items():
+        for table, each in reversed(pages.items()):  # one at a time, so that the host's window is on top
             (config := scratch / f"table-{table}.toml").write_text(
                 f'{broker.config_of(table)}\n[web]\nport = {each.port}\npin = "{pin}"\n'
             )
-            programs.append(_stop_later(stack, _start_box(config, data / f"table-{table}", host)))
-        while not all(map(_is_listening, pages.values())):
-            if any(program.poll() is not None for program in programs):
-                return 1
-            time.sleep(0.1)
+            programs.append(_stop_later(stack, _start_box(config, data / f"table-{table}", host, table)))
+            while not _is_listening(each):
+                if any(program.poll() is not None for program in programs):
+                    return 1
+                time.sleep(0.1)
         _show(pages)
         return int(os.wait()[1] != 0)  # closing one window closes the club
     return 0
@@ -65,10 +66,12 @@ def _plan_night(folder: Path) -> None:
             Organiser(ledger).start(SWISS, Config().settings)
 
 
-def _start_box(config: Path, folder: Path, host: str) -> subprocess.Popen[bytes]:
+def _start_box(config: Path, folder: Path, host: str, table: int) -> subprocess.Popen[bytes]:
     command = [sys.executable, "-m", "pi_ref", "sim", "--config", str(config), "--data", str(folder)]
     command += ["--host", host] + ([] if has_display() else ["--console"])
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+    corner = STAGGER * (len(TABLES) + 1 - table)
+    placed = os.environ | {"SDL_VIDEO_WINDOW_POS": f"{corner},{corner}"}
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=placed)
 
 
 def _stop_later(stack: ExitStack, program: subprocess.Popen[bytes]) -> subprocess.Popen[bytes]:

@@ -11,6 +11,7 @@ from ..box.inputs import Inputs
 from ..box.present import present_values
 from ..controls.buttons import NUMBERED
 from ..devices.sdl import pygame
+from ..referee import Referee
 from ..rules.basics import MS, NETS, SECOND
 from ..rules.events import Event
 from ..sensing.movements import Thing
@@ -61,6 +62,13 @@ def _name_of(key: pygame.event.Event) -> str | None:
     return KEYS.get(key.key) or SCANCODES.get(key.scancode)
 
 
+def _title(referee: Referee) -> str:
+    club, words = referee.config.club, referee.words
+    if club.join:
+        return words.say("table", "title-joined", number=club.table)
+    return words.get("table", "title-host") if club.host else "pi-ref"
+
+
 class Window:
     def __init__(
         self,
@@ -80,7 +88,7 @@ class Window:
         self._typed: set[int] = set()  # keys that went down in a field, and may still repeat once it shuts
         self._stale = self._moving = True
         self.naming: Naming | None = None
-        pygame.display.set_caption("pi-ref")
+        pygame.display.set_caption(_title(self._referee))
         desktop = pygame.display.get_desktop_sizes()[0]
         scale = min(1, (desktop[0] - 40) / layout.SIZE[0], (desktop[1] - 80) / layout.SIZE[1])
         pygame.display.set_mode([round(side * scale) for side in layout.SIZE], pygame.RESIZABLE)

@@ -6,7 +6,7 @@ import pytest
 
 from pi_ref import config
 from pi_ref.commands.sim import with_two_curtains
-from pi_ref.config import Buttons, Config
+from pi_ref.config import Buttons, Club, Config, Mqtt
 from pi_ref.devices.sdl import pygame
 from pi_ref.rules.basics import Team
 from pi_ref.sim import drawing, layout, paint, pieces, window
@@ -28,6 +28,19 @@ def sit(rig, monkeypatch):
 
     yield sit
     seats[0].close()
+
+
+@pytest.mark.parametrize(
+    ("club", "title"),
+    [
+        (Club(), "pi-ref"),
+        (Club(host=True), "pi-ref: table 1, the host"),
+        (Club(join="desk", table=3), "pi-ref: table 3"),
+    ],
+)
+def test_the_windows_of_a_club_can_be_told_apart(sit, club, title):
+    sit(settings=Config(club=club, mqtt=Mqtt("127.0.0.1:1")))
+    assert pygame.display.get_caption()[0] == title
 
 
 def test_a_button_that_is_not_fitted_says_so(sit):
