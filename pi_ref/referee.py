@@ -93,6 +93,7 @@ class Referee:
             self.match, self.line, self.words, self.now, self.faults | dict.fromkeys(self.nets.faults, ""),
             self._panel.offered, self._panel.asked_at, self.box.prompt,
             self.schedule.shown_score(self.match), self.schedule.next_up,
+            self.schedule.held_up(self.match, self.config.settings),
         )  # fmt: skip
 
     def allows(self, call: Call) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from ..refusals import Refused
+from ..refusals import Reason, Refused
 from ..rules.basics import Game, Team
 from ..rules.calls import Call
 from ..rules.changes import Change
@@ -47,6 +47,10 @@ class Schedule:
         if call.name == "saved":
             raise Refused("not-saved", player=call.words[1])
         return match.decide(call, usual)
+
+    def held_up(self, match: Match, usual: Mapping[Game, Settings]) -> Reason | None:
+        """Why the players must wait for their next game or half, so that no screen asks them for Whistle."""
+        return None
 
     def shown_score(self, match: Match) -> ShownScore:
         """What every screen is to show. A finished match's may have been corrected elsewhere."""

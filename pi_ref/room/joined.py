@@ -64,10 +64,9 @@ class JoinedSchedule(RoomSchedule):
             return changed
         if name == "fixture" and in_fixture and match.phase != "ready":
             raise Refused(NOT_NOW[match.phase])
-        kicks_off = name == "whistle" and (over or (in_fixture and match.phase == "ready"))
-        if kicks_off and due and self.clock and self.clock.phase == "ready":
+        if name == "whistle" and self._awaits_host(match):
             raise Refused("host-whistles")
-        if due and (name == "fixture" or (name == "rematch" and in_fixture) or (kicks_off and over)):
+        if due and (name == "fixture" or (name == "rematch" and in_fixture) or (name == "whistle" and over)):
             return new_match(due, call)
         # While the box waits for a game, Whistle must not start a friendly that would hold the table up.
         idle = (
@@ -144,11 +143,21 @@ class JoinedSchedule(RoomSchedule):
             key = "spare"
         elif not self.due:
             key = "waiting"
-        elif self.clock and self.clock.phase == "ready":
+        elif self.clock and self.clock.phase in ("ready", "break"):
             key = "host-whistles"
         else:
             return ""
         return words.say("joined", key, count=unsent, table=self.table)
+
+    def _awaits_host(self, match: Match) -> bool:
+        """In rounds, the host's whistle starts each half."""
+        label, due, clock = match.setup.fixture, self.due, self.clock
+        if not due or not clock:
+            return False
+        if clock.phase == "ready":
+            return match.phase == "over" or (bool(label) and match.phase == "ready")
+        at_half_time = clock.phase == match.phase == "break" and clock.period == match.state.period
+        return at_half_time and same_game(label, due.fixture)
 
     def _name_side(self, match: Match, call: Call) -> Change | None:
         """None for that side's own name, here or at the host. Before kick-off the other's swaps them."""

@@ -6,7 +6,7 @@ from ..club.organiser import Organiser
 from ..club.schedule import ClubSchedule
 from ..controls.schedule import Schedule
 from ..controls.slips import LATE
-from ..refusals import Refused
+from ..refusals import Reason, Refused
 from ..rules.basics import Game
 from ..rules.calls import Call
 from ..rules.changes import Change
@@ -15,6 +15,8 @@ from ..rules.match import Match
 from ..rules.settings import Settings
 from ..storage.journals import Filed
 from .tables import Room
+
+WAITS: tuple[Reason, ...] = ("other-tables", "table-waits", "host-whistles", "host-away")
 
 
 class RoomSchedule(ClubSchedule):
@@ -46,6 +48,15 @@ class RoomSchedule(ClubSchedule):
         if (setup := change.setup) and not setup.settings.timed and self.organiser.is_due(setup):
             raise Refused("needs-clock")
         return change
+
+    def held_up(self, match: Match, usual: Mapping[Game, Settings]) -> Reason | None:
+        if not self.running or match.phase not in ("ready", "break", "over"):
+            return None
+        try:
+            change = self.decide(match, Call("whistle"), usual)
+        except Refused as refusal:
+            return refusal.reason if refusal.reason in WAITS else None
+        return "other-tables" if Event("round-pause") in change.events else None
 
 
 def room_of(schedule: Schedule) -> Room:

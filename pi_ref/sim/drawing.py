@@ -94,6 +94,8 @@ def next_step(scene: Scene) -> str:
     if match.phase == "playing":
         untried = match.state.play.has_nets and not scene.line.record.passages and len(match.done) == 1
         return words.get("table", "shoot") if untried else ""
+    if scene.held_up:
+        return words.get("refusal", scene.held_up)
     if match.phase == "over" and scene.next_up:
         names = (paint.shortened(name, 18, 140) for name in scene.next_up)
         return words.say("table", "next-up", names=words.get("term", "versus").join(names))

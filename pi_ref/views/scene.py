@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..controls.menus import Question
 from ..controls.schedule import ShownScore
 from ..controls.selftest import Prompt
+from ..refusals import Reason
 from ..rules.match import Match
 from ..sensing.goal_line import GoalLine
 from .words import Words
@@ -22,6 +23,7 @@ class Scene(NamedTuple):
     prompt: Prompt | None
     shown: ShownScore
     next_up: tuple[str, str] | None = None  # who a competition has called to the box's table
+    held_up: Reason | None = None  # why Whistle would not start play
 
     @property
     def resting(self) -> bool:

@@ -144,7 +144,7 @@ def _draw_faults(canvas: Canvas, scene: Scene, y: int) -> bool:
 def _prompts(scene: Scene) -> list[Page]:
     """What has the clock's line while no period is running."""
     match, words = scene.match, scene.words
-    whistle: list[Page] = [(words.get("label", "whistle"),)]
+    whistle: list[Page] = [(words.get("label", "wait" if scene.held_up else "whistle"),)]
     if match.phase == "ready":
         opening = (words.get("led", event.kind) for event in match.state.play.opening)
         return _lines(words.get("label", match.setup.game), _length(scene), *opening) + _ends(scene) + whistle

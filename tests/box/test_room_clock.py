@@ -2,6 +2,8 @@
 
 import pytest
 
+from pi_ref.sim.drawing import next_step
+
 
 def together(boxes, script, phase, period):
     boxes[1].do(script)
@@ -16,7 +18,7 @@ def together(boxes, script, phase, period):
 def test_the_host_s_whistle_and_clock_are_every_table_s(boxes):
     boxes.plan(in_rounds=True)
     boxes[2].do("whistle #= refused=host")
-    assert boxes.view(2)["notice"] == "The host's whistle starts this game."
+    assert boxes.view(2)["notice"] == "The host's whistle starts each half."
     together(boxes, "whistle", "playing", 1)
     assert "whistle" in boxes[2].cues
     together(boxes, "whistle", "paused", 1)
@@ -34,6 +36,25 @@ def test_the_host_s_whistle_and_clock_are_every_table_s(boxes):
     boxes[3].do("whistle #= refused=host")
     together(boxes, "whistle", "playing", 1)
     assert [rig.state["teams"] for rig in boxes.rigs.values()] == called
+
+
+@pytest.mark.parametrize("half", [1, 2])
+def test_a_box_asks_for_no_whistle_that_is_the_host_s_to_blow(boxes, half):
+    boxes.plan(in_rounds=True, interval=0)
+    if half == 2:
+        together(boxes, "whistle", "playing", 1)
+        together(boxes, "end-period", "break", 1)
+    boxes.wait(12)  # the news has been read
+    seen = len(boxes[1].frames), len(boxes[2].frames)
+    boxes.wait(12)
+    assert boxes[1].shows("WHISTLE", seen[0]) and not boxes[1].shows("WAIT", seen[0])
+    assert boxes[2].shows("WAIT", seen[1]) and not boxes[2].shows("WHISTLE", seen[1])
+    assert next_step(boxes[2].referee.scene()) == "Wait for the host's whistle"
+    boxes[2].do("whistle #= refused=host")
+    boxes.stop(1)
+    boxes.wait(8)
+    assert "Press Space" in next_step(boxes[2].referee.scene())
+    boxes[2].do("whistle #= phase=playing")
 
 
 def test_each_box_ends_its_own_halves_and_a_decider_goes_on_alone(boxes):

@@ -67,3 +67,17 @@ def test_an_overruled_box_shows_the_host_s_result_and_table_in_place_of_its_own_
     expect(tv.locator(".bracket b")).to_have_text(["0", "2"])
     tap(phone, "game subbuteo")
     assert box.do("whistle")["teams"] == ["Home", "Away"]
+
+
+def test_in_rounds_its_remote_says_whose_whistle_starts_the_second_half(club):
+    host, box = club
+    phone = box.phone(SMALL_PHONE)
+    api(host, "/api/competitions", {"name": "Friday", "entrants": NAMES, "tables": 2, "in_rounds": True})
+    expect(phone.locator(".fixture-card")).to_contain_text("The host's whistle starts each half")
+    host.do("whistle")
+    expect(phone.locator(".fixture-card")).to_have_count(0)
+    host.do("end-period")
+    expect(phone.locator(".now")).to_contain_text("The host's whistle starts each half")
+    host.do("whistle")
+    expect(phone.get_by_text("The host's whistle")).to_have_count(0)
+    assert box.state["period"] == 2

@@ -104,6 +104,14 @@ def test_a_round_has_a_clock_when_the_host_has_no_game(night):
     assert len(results(box)) == 1 and not box.match.kicked_off
 
 
+def test_a_host_with_no_game_asks_for_its_whistle_only_when_that_starts_play(night):
+    box = night()
+    forfeit_the_box_s_game(box)
+    steps = ("wait 0", "whistle", "whistle", "whistle", "wait 305", "whistle", "wait 301")
+    waits = [box.do(step).referee.scene().held_up for step in steps]
+    assert waits == [None, "other-tables", None, "other-tables", None, "other-tables", "other-tables"]
+
+
 def test_the_room_s_calls_are_spoken(night):
     box = night()
     forfeit_the_box_s_game(box)

@@ -77,6 +77,7 @@ const settingsSheet = (view) => [say("what-follows"), settings(view)];
 
 export function interval(view) {
   const { ball } = view.state;
+  const { joined } = view.competition;
   return screen(
     "break",
     h(
@@ -85,6 +86,7 @@ export function interval(view) {
       h("p.who", say("starts", { team: nameOf(view, ball) })),
       h("h2", show.nextStage(view)),
       view.ends && h("p.guide.deck", tidy(view.ends)),
+      joined && !can("whistle") && h("p.guide", { role: "status" }, joined.notice),
     ),
     row(
       "tools",
