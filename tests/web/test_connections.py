@@ -13,7 +13,7 @@ from pi_ref.club import planning
 from pi_ref.club.schedule import organiser_of
 from pi_ref.config import Config
 from pi_ref.web import connections
-from tests.helpers.served import PIN, bearer, on_a_loop, served
+from tests.helpers.served import PIN, bearer, on_a_loop, served, until
 
 GET = b"GET %s HTTP/1.1\r\nHost: box\r\n"
 STATE, LIVE = GET % b"/api/state", GET % b"/api/live" + b"\r\n"
@@ -111,6 +111,29 @@ async def test_the_oldest_unread_answers_make_way(tmp_path, monkeypatch):
             await readers[-1].readline()
         assert (await to_the_end(readers[0])).count(b"export default") < 4
         assert (await to_the_end(readers[-1])).count(b"export default") == 4
+
+
+@on_a_loop
+async def test_long_answers_that_all_begin_together_stay_within_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(connections, "MOST_UNREAD", 300_000)
+    monkeypatch.setattr(connections, "SOCKET_BUFFER", 1024)
+    stalled, pause = set(), connections.Connection.pause_writing
+    monkeypatch.setattr(
+        connections.Connection, "pause_writing", lambda link: (stalled.add(link._transport), pause(link))
+    )
+    async with served(tmp_path) as box, AsyncExitStack() as guests:
+        plan = planning.Plan("League", "\n".join(f"Entrant {number}" for number in range(40)))
+        organiser_of(box.referee.schedule).start(plan, Config().settings)
+        for _ in range(20):
+            link = guests.enter_context(socket.socket())
+            link.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+            link.connect(("127.0.0.1", box.port))
+            link.sendall(GET % b"/api/competitions/1/fixtures" + b"\r\n")
+        await until(lambda: len(stalled) == 20)
+        for _ in range(50):  # turns enough to write every piece
+            await asyncio.sleep(0)
+        assert sum(each.get_write_buffer_size() for each in stalled) <= 300_000
+        assert len(await (await box.get("/api/competitions/1/fixtures")).json()) == 780
 
 
 @on_a_loop

@@ -120,6 +120,7 @@ class CompetitionRoutes(ClubRoutes):
             await response.prepare(request)
             for piece in pieces:
                 await response.write(piece)
+                await request.writer.drain()  # or aiohttp would hold 64 kB for each guest who does not read
                 await asyncio.sleep(0)
         return response
 
