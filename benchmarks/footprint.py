@@ -171,5 +171,5 @@ def measure(scale: float, images: Path | None) -> dict[str, str]:
     measured_on = Machine()
     play = during_play(round(60 * scale))
     flat, journal = over_many_matches()
-    results = [*play, at_every_limit(), flat, *start_up(journal, max(3, round(15 * scale))), long_match()]
+    results = [*play, at_every_limit(), flat, *start_up(journal, max(3, round(80 * scale))), long_match()]
     return {"footprint": f"{targets(results)}\n\n{measured_on}"}
