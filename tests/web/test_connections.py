@@ -25,12 +25,16 @@ def no_lingering(monkeypatch):
     monkeypatch.setattr(connections, "LINGER", 0.2)
 
 
-@asynccontextmanager
-async def guest(box, request):
+def narrow_link(box):
     link = socket.socket()
     link.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
     link.connect(("127.0.0.1", box.port))
-    reader, writer = await asyncio.open_connection(sock=link, limit=1024)
+    return link
+
+
+@asynccontextmanager
+async def guest(box, request):
+    reader, writer = await asyncio.open_connection(sock=narrow_link(box), limit=1024)
     writer.write(request)
     yield reader
     writer.close()
@@ -125,10 +129,7 @@ async def test_long_answers_that_all_begin_together_stay_within_the_limit(tmp_pa
         plan = planning.Plan("League", "\n".join(f"Entrant {number}" for number in range(40)))
         organiser_of(box.referee.schedule).start(plan, Config().settings)
         for _ in range(20):
-            link = guests.enter_context(socket.socket())
-            link.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
-            link.connect(("127.0.0.1", box.port))
-            link.sendall(GET % b"/api/competitions/1/fixtures" + b"\r\n")
+            guests.enter_context(narrow_link(box)).sendall(GET % b"/api/competitions/1/fixtures" + b"\r\n")
         await until(lambda: len(stalled) == 20)
         for _ in range(50):  # turns enough to write every piece
             await asyncio.sleep(0)
