@@ -57,6 +57,19 @@ def test_a_box_asks_for_no_whistle_that_is_the_host_s_to_blow(boxes, half):
     boxes[2].do("whistle #= phase=playing")
 
 
+def test_the_wait_at_half_time_outlasts_restarts_and_comes_back_with_an_undo(boxes):
+    boxes.plan(in_rounds=True, interval=0)
+    together(boxes, "whistle", "playing", 1)
+    together(boxes, "end-period", "break", 1)
+    for box in (2, 1):
+        boxes.restart(box)
+        boxes.wait(4)
+        boxes[2].do("whistle #= refused=host")
+    together(boxes, "whistle", "playing", 2)
+    together(boxes, "undo", "break", 1)
+    boxes[2].do("whistle #= refused=host")
+
+
 def test_each_box_ends_its_own_halves_and_a_decider_goes_on_alone(boxes):
     boxes.plan(4, kind="cup", tables=2, half=4, interval=0, in_rounds=True, decider="golden-goal")
     boxes.stop(3)
